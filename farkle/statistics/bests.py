@@ -13,15 +13,14 @@ from pathlib import Path
 
 import msgspec
 
-from farkle.errors import BadInput
 from farkle.rulebook.rules import Rules, untimed
-from farkle.statistics.summaries import Digest, digest
+from farkle.statistics.summaries import Digest, saved_digest
 from farkle.storage import store
 from farkle.storage.files import write_whole
 from farkle.storage.folders import cache_folder
 from farkle.storage.json_files import UNREADABLE
 
-_VERSION = 2  # raise it when `bests_of` changes what it gives for a save
+_VERSION = 3  # raise it when `bests_of` changes what it gives for a save
 _KEEP_EVERY = 1000  # saves replayed, so that quitting during a long first pass wastes little
 
 
@@ -43,7 +42,7 @@ class _Cache(msgspec.Struct):
 
 
 def bests_of(game: Digest) -> Bests:
-    """A win counts only if the game was played to its end."""
+    """A win counts only if it was played for, to the end that the game began with."""
     rules, taken = game.setup.rules, Counter(seat for seat, _, _ in game.turns)
     seats = range(len(game.finishes))
     finished_alone = game.over and len(game.finishes) == 1
@@ -59,6 +58,8 @@ def bests_of(game: Digest) -> Bests:
             for seat, (_, score, won) in enumerate(game.finishes)
             if (won or finished_alone)
             and game.is_person(seat)
+            and taken[seat]
+            and not game.target_moved
             and (rules.rounds or score >= rules.target)
         ),
     )
@@ -68,10 +69,11 @@ def saved_bests() -> list[Bests]:
     """The bests of every save that opens. It uses one core: forking is unsafe during a game."""
     known, found, replayed = _load(), dict[bytes, Bests](), 0
     for path in store.saves():
-        with suppress(OSError, BadInput):
+        with suppress(OSError):
             if (stamp := _stamp(path)) not in known:
-                table = store.load(path, lambda torn: None)
-                known[stamp] = bests_of(digest(table, store.bot_moves(path)))
+                if not (game := saved_digest(path, lambda warning: None)):
+                    continue
+                known[stamp] = bests_of(game)
                 if (replayed := replayed + 1) % _KEEP_EVERY == 0:
                     _keep(known)
             found[stamp] = known[stamp]

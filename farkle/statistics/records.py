@@ -26,11 +26,9 @@ def broken(table: Table, bot_moves: Sequence[int] = ()) -> list[str]:
         if other.game != this.game and other.untimed_rules == this.untimed_rules
     ]
     game, *earlier = (replace(each, names=edits.names(each.names)) for each in (this, *others))
-    rules = table.setup.rules
     same_length = [other for other in earlier if other.rules == game.rules]
-    if table.state.rules != rules:  # the target was moved
-        same_length = []
-    return [*_turn_records(game, earlier), *_win_record(game, same_length, bool(rules.rounds))]
+    fixed_rounds = bool(table.setup.rules.rounds)
+    return [*_turn_records(game, earlier), *_win_record(game, same_length, fixed_rounds)]
 
 
 def _best_turns(games: Sequence[Bests]) -> Counter[str]:
@@ -61,7 +59,7 @@ def _win_record(game: Bests, earlier: Sequence[Bests], fixed_rounds: bool) -> It
         name = game.names[seat]
         if fixed_rounds and score > highest:
             yield f"A new record: {name}'s score of {score:,} beats {highest:,}."
-        elif not fixed_rounds and 0 < turns < fewest:
+        elif not fixed_rounds and turns < fewest:
             count = plural(turns, "turn")
             feat = "win" if len(game.names) > 1 else "finish"
             yield f"A new record: {name}'s {feat} in {count} beats {fewest}."

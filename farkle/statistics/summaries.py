@@ -34,6 +34,7 @@ class Digest:
     opening: tuple[Throw, ...]  # the first few throws, which only a seed would repeat
     places: tuple[int | None, ...] = ()  # None for a seat that neither wins nor loses
     on_auto: frozenset[int] = frozenset()  # people's seats that a bot mostly played
+    target_moved: bool = False
 
     @property
     def game(self) -> str:
@@ -90,6 +91,7 @@ def digest(table: Table, bot_moves: Sequence[int] = ()) -> Digest:
         tuple(throws[:4]),
         tuple(None if daily or n in on_auto else place for n, place in enumerate(places(state))),
         on_auto,
+        state.rules != table.setup.rules,
     )
 
 
@@ -122,9 +124,15 @@ def _become_a_worker() -> None:
     gc.disable()  # a replay makes many objects, and no cycles
 
 
+def saved_digest(path: Path, warn: store.Warn) -> Digest | None:
+    """None if the save does not open."""
+    for _, table in store.games(warn, [path]):
+        return digest(table, store.bot_moves(path))
+    return None
+
+
 def _read(path: Path) -> list[Digest | str]:
-    """A save's digest, if it opens, and any warnings about it."""
-    found: list[Digest | str] = []
-    for _, table in store.games(found.append, [path]):
-        found.append(digest(table, store.bot_moves(path)))
-    return found
+    """Any warnings about a save, and its digest."""
+    warnings: list[str] = []
+    game = saved_digest(path, warnings.append)
+    return [*warnings, game] if game else [*warnings]

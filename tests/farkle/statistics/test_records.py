@@ -228,3 +228,16 @@ def test_drills_suggest_a_name_as_the_statistics_do():
     saved("1000")
     with pytest.raises(BadInput, match="Did you mean Bob"):
         run("review", "--practice", "--player", "Bobb")
+
+
+@pytest.mark.parametrize("odd", ["adjust Ann 1000", "target 2000;2000"])
+def test_a_win_by_an_adjustment_or_to_a_moved_target_sets_no_record_to_beat(odd):
+    saved("100;farkle;100;farkle;800")
+    assert not any("win in" in told for told in broken(saved(odd)))
+    assert "A new record: Ann's win in 2 turns beats 3." in broken(saved("500;farkle;500"))
+
+
+def test_a_game_of_rounds_that_went_on_to_a_target_sets_no_score_to_beat():
+    rules = load_rules(rounds=1)
+    saved("300;farkle", rules=rules), saved("target 2000;2000", rules=rules)
+    assert "A new record: Ann's score of 500 beats 300." in broken(saved("500;farkle", rules=rules))
