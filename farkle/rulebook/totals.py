@@ -18,11 +18,10 @@ class _Keep(NamedTuple):
 
 
 class _Gains(NamedTuple):
-    """Points to be had from some dice, without throwing any of them again after hot dice."""
+    """In each, bit n is set if n steps of points can be had."""
 
-    kept: frozenset[int]  # after a keep that may land on an exact finish
-    banked: frozenset[int]  # after a keep that may be banked
-    hot: frozenset[int]  # with all of them used
+    ends: int  # with a keep that may end the turn
+    hot: int  # with all the dice used, where any number of throws may follow
 
 
 @lru_cache(maxsize=512)
@@ -41,35 +40,26 @@ def _choices(rules: Rules, count: int, sets: Sets = ()) -> frozenset[_Keep]:
     )
 
 
-@lru_cache(maxsize=512)
-def _one_pass(rules: Rules, count: int, sets: Sets = ()) -> _Gains:
-    kept: set[int] = set()
-    banked: set[int] = set()
-    hot: set[int] = set()
-    for points, size, grown, banks, lands in _choices(rules, count, sets):
-        if lands:
-            kept.add(points)
-        if banks:
-            banked.add(points)
-        if size == count:
-            hot.add(points)
-        else:
-            later = _one_pass(rules, count - size, grown)
-            kept.update(points + more for more in later.kept)
-            banked.update(points + more for more in later.banked)
-            hot.update(points + more for more in later.hot)
-    return _Gains(frozenset(kept), frozenset(banked), frozenset(hot))
-
-
 @lru_cache(maxsize=1024)
-def _within(rules: Rules, count: int, sets: Sets, left: int, to_win: bool) -> int:
-    """Bit n is set if a turn with so many throws `left` can end on a gain of n steps."""
-    gains, step = 0, point_step(rules)
-    for points, size, grown, banks, lands in _choices(rules, count, sets) if left else ():
-        thrown = left_after(rules, count, size, grown)
-        ends = lands if to_win else banks
-        gains |= (_within(rules, *thrown, left - 1, to_win) | ends) << points // step
-    return gains
+def _gains(rules: Rules, count: int, sets: Sets, used: int, to_win: bool) -> _Gains:
+    """From a throw of so many dice up to the last throw, or with no limit, up to hot dice."""
+    ends, hot, step = 0, 0, point_step(rules)
+    if 0 < rules.throws <= used:
+        return _Gains(0, 0)
+    for points, size, grown, banks, lands in _choices(rules, count, sets):
+        if size == count and not rules.throws:
+            later = _Gains(0, 1)
+        else:
+            thrown = left_after(rules, count, size, grown)
+            later = _gains(rules, *thrown, rules.throws and used + 1, to_win)
+        ends |= (later.ends | (lands if to_win else banks)) << points // step
+        hot |= later.hot << points // step
+    return _Gains(ends, hot)
+
+
+@lru_cache(maxsize=64)
+def _steps_in(bits: int) -> list[int]:
+    return [n for n, bit in enumerate(reversed(f"{bits:b}")) if bit == "1"]
 
 
 @lru_cache(maxsize=4096)
@@ -81,31 +71,25 @@ def can_gain(
     `to_win` is for an exact finish, on which some keeps may land that may not be banked.
     `used` counts the throws that the turn has had.
     """
-    step = point_step(rules)
-    if points <= 0 or points % step:
+    steps, spare = divmod(points, point_step(rules))
+    if points <= 0 or spare:
         return False
-    if rules.throws:
-        return bool(_within(rules, count, sets, rules.throws - used, to_win) >> points // step & 1)
-    first = _one_pass(rules, count, sets)
-    if points in (first.kept if to_win else first.banked):
+    ends, stakes = _gains(rules, count, sets, used, to_win)
+    if ends >> steps & 1:
         return True
-    fresh = _one_pass(rules, rules.dice)
-    # Bit n is set if n steps can be at stake with all the dice to throw.
-    wanted = (2 << points // step) - 1
-    stakes = sum(1 << n // step for n in first.hot) & wanted
-    for gain in fresh.hot:
-        while gain <= points:  # doubling covers any number of repeats
-            stakes = (stakes | stakes << gain // step) & wanted
+    if not stakes:  # at which all the dice are to be thrown again
+        return False
+    fresh = _gains(rules, rules.dice, (), 0, to_win)
+    for gain in _steps_in(fresh.hot):
+        while gain <= steps:  # doubling covers any number of repeats
+            stakes = (stakes | stakes << gain) & ((2 << steps) - 1)
             gain *= 2
-    endings = fresh.kept if to_win else fresh.banked
-    return any(stakes >> (points - last) // step & 1 for last in endings if last <= points)
+    return any(stakes >> (steps - last) & 1 for last in _steps_in(fresh.ends) if last <= steps)
 
 
 def can_bank(rules: Rules) -> bool:
     """Is there any turn that may be banked, if the stake is enough?"""
-    if rules.throws:
-        return bool(_within(rules, rules.dice, (), rules.throws, False))
-    return bool(_one_pass(rules, rules.dice).banked)
+    return bool(_gains(rules, rules.dice, (), 0, False).ends)
 
 
 def always_hot(rules: Rules) -> bool:
