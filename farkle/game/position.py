@@ -21,14 +21,15 @@ from farkle.game.state import (
 from farkle.rulebook.arithmetic import closes, may_piggyback
 from farkle.rulebook.badges import at_one_table, check_one_each, starting_score
 from farkle.rulebook.dice import Loadout, kinds
-from farkle.rulebook.rules import MOST_POINTS, MOST_ROUNDS, MOST_THROWS, Dice, Rules
+from farkle.rulebook.rules import MOST_DICE, MOST_POINTS, MOST_ROUNDS, MOST_THROWS, Dice, Rules
 from farkle.rulebook.scores import usual_bank
 from farkle.rulebook.scoring import worth
 from farkle.rulebook.shapes import FACES
+from farkle.text import check_range
 
 T = TypeVar("T")
 # The least and the most that the command line and the Python calls take.
-STAKE, OFFER, THROW = (0, MOST_POINTS), (1, 6), (1, MOST_THROWS)
+STAKE, OFFER, THROW = (0, MOST_POINTS), (1, MOST_DICE), (1, MOST_THROWS)
 SEAT, ROUND = (1, MOST_PLAYERS), (1, MOST_ROUNDS)
 
 
@@ -105,8 +106,7 @@ def position(
         seat = seat if standings.seat else count - ahead
         if ahead + seat < count:
             raise BadInput("That game is over: the target was reached in an earlier round.")
-    if seat >= count:
-        raise BadInput(f"--seat must be from 1 to {count}.")
+    check_range("--seat", seat + 1, 1, count)
     return State(
         rules,
         tuple(players[(n - seat) % count] for n in range(count)),

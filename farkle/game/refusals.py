@@ -22,6 +22,7 @@ from farkle.rulebook.scoring import (
     may_land,
     possible_sets,
     sets_after,
+    unforced,
     without,
     worth,
 )
@@ -118,8 +119,7 @@ def bad_keep(state: State, dice: Dice) -> str:
 
 @lru_cache(maxsize=1 << 12)  # a phone is sent the reason for every pick: 1.2 ms a throw uncached
 def _dead_dice(rules: Rules, showing: Dice, sets: Sets, dice: Dice) -> str:
-    if rules.keep_all:
-        rules = replace(rules, keep_all=False)
+    rules = unforced(rules, exact=True)
     dead = without(dice, max(keeps(rules, dice, sets), key=len, default=()))
     if set(dead) == {JOKER}:
         return "A joker scores only in a hand of three or more dice."

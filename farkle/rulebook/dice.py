@@ -10,7 +10,7 @@ from itertools import accumulate
 
 from farkle.errors import BadInput
 from farkle.frozen import Frozen
-from farkle.rulebook.rules import Dice, Rules
+from farkle.rulebook.rules import MOST_DICE, Dice, Rules
 from farkle.rulebook.shapes import FACES
 from farkle.text import must_be, printable, quoted
 
@@ -37,8 +37,8 @@ def is_face(given: object) -> bool:
 
 
 def check_at_most_six(dice: int) -> None:
-    if dice > 6:
-        raise BadInput(f"That is {dice} dice; there are never more than 6.")
+    if dice > MOST_DICE:
+        raise BadInput(f"That is {dice} dice; there are never more than {MOST_DICE}.")
 
 
 def spell_dice(dice: Dice) -> str:

@@ -7,7 +7,6 @@ from functools import lru_cache
 from itertools import combinations, combinations_with_replacement
 from types import MappingProxyType
 
-from farkle.errors import BadInput
 from farkle.rulebook.arithmetic import fits, forced_order
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import (
@@ -21,7 +20,7 @@ from farkle.rulebook.dice import (
 )
 from farkle.rulebook.rules import Dice, Rules, Scoring, check_rules
 from farkle.rulebook.shapes import ALIKE, FACES, SHAPES
-from farkle.text import NUMBER_WORDS, quoted
+from farkle.text import NUMBER_WORDS, must_be
 
 Sets = tuple[tuple[int, int], ...]  # (face, count) of three or more alike that may still grow
 
@@ -54,11 +53,11 @@ def score(rules: Rules, dice: Dice, sets: Sets = ()) -> Score | None:
     """
     check_rules(rules)
     if not (isinstance(dice, Iterable) and all(map(is_face, given := list(dice)))):
-        raise BadInput(f"dice must be faces from 1 to 6, like (1, 1, 5); not {quoted(repr(dice))}.")
+        raise must_be("dice", "faces from 1 to 6, like (1, 1, 5)", repr(dice))
     check_at_most_six(len(given))
     faces = [face if face is JOKER else int(face) for face in given]
     if sets not in _SETS:
-        raise BadInput(f"sets must be a state's sets, like ((4, 3),); not {quoted(repr(sets))}.")
+        raise must_be("sets", "a state's sets, like ((4, 3),)", repr(sets))
     return worth(rules, tuple(sorted(faces)), sets)
 
 
@@ -278,7 +277,7 @@ def _additions(scoring: Scoring, dice: Dice, sets: Sets) -> Iterator[Hand]:
             grown = count + more
             gain = _points(scoring, (face,) * grown) - _points(scoring, (face,) * count)
             if gain > 0:
-                yield Hand(f"up to {NUMBER_WORDS[grown]} {face}s", (face,) * more, gain)
+                yield Hand(f"up to {_own_name((face,) * grown)}", (face,) * more, gain)
 
 
 def _points(scoring: Scoring, dice: Dice) -> int:

@@ -11,6 +11,7 @@ from farkle.rulebook.playable import playable
 from farkle.rulebook.presets import PRESETS, preset_name
 from farkle.rulebook.rules import FIELDS, Rules, value_of
 from farkle.rulebook.values import HANDS, hand_in, hand_key
+from farkle.rulebook.verdicts import Check
 from farkle.storage.rules_file import load_rules, saved_rules, set_names, setting_in, with_changes
 from farkle.words.rule_card import sentence
 
@@ -95,11 +96,7 @@ class Draft:
 
     @property
     def fault(self) -> str | None:
-        try:
-            playable(self.rules)
-        except BadInput as error:
-            return str(error)
-        return None
+        return Check(playable, (self.rules,)).fault() or None
 
     def rows(self) -> list[RuleRow]:
         base = RuleRow(BASE, _LABELS[BASE], self.base, False, "The rules to begin with.", "", "box")
