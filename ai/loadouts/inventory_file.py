@@ -13,7 +13,7 @@ from typing import Any
 from farkle.errors import BadInput, blaming
 from farkle.rulebook.dice import Die
 from farkle.rulebook.rules import Rules
-from farkle.storage.catalogue import parse_dice_list
+from farkle.storage.catalogue import count_in, parse_dice_list
 from farkle.storage.files import read_text
 from farkle.text import listed, one_line, quoted
 
@@ -31,7 +31,6 @@ _COUNT_OR_ROW = re.compile(r"#|n|no|nr|num|number")
 _ROW = re.compile(r"|id|row|index|unnamed 0")
 _HEADING = re.compile(rf"{_NAME.pattern}|{_VAGUE_NAME.pattern}|[^\d,;]*:|sep=.|[-=]+")
 _RULED = re.compile(r"[\s|:+=-]*")  # under a Markdown table's headings
-_WHOLE = re.compile(r"[x×]? ?(\d{1,6})(?:[.,]0{1,2})?(?:e\+00)? ?[x×]?", re.IGNORECASE)
 _LIST_NUMBER = re.compile(r"^\s*\d+[.)]\s+")
 _FIRST_NUMBER = re.compile(r'\s*"?(\d{1,6})"?[\s,;]+"?[^\W\dx]')
 
@@ -182,7 +181,7 @@ def _count_column(headings: Row, rows: Sequence[Row]) -> int | None:
 
 def _look_like_row_numbers(cells: Sequence[str]) -> bool:
     """They rise all the way, though deleted rows may have left gaps."""
-    numbers = [int(found[1]) for cell in cells if (found := _WHOLE.fullmatch(cell))]
+    numbers = [count for count in map(count_in, cells) if count is not None]
     if len(numbers) < len(cells):  # no row lacks its number
         return False
     rising = all(one < other for one, other in pairwise(numbers))
@@ -210,10 +209,10 @@ def _is_a_die(name: str) -> bool:
 
 
 def _is_whole(cell: str) -> bool:
-    return bool(_WHOLE.fullmatch(cell))
+    return count_in(cell) is not None
 
 
 def _count(name: str, count: str) -> int:
-    if not (whole := _WHOLE.fullmatch(count.strip())):
+    if (whole := count_in(count)) is None:
         raise BadInput(f"The count of {quoted(name)} must be a whole number; not {quoted(count)}.")
-    return int(whole[1])
+    return whole

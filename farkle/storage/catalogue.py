@@ -101,18 +101,27 @@ def parse_dice_list(text: str | Die | Iterable[str | Die], rules: Rules) -> list
     return dice
 
 
+def count_in(cell: str) -> int | None:
+    """If a cell holds only a count, as people or spreadsheets write one: 3, x3, 3× or 3.00."""
+    found = re.fullmatch(r"(?i)[x×]? ?(\d{1,6})(?:[.,]0{1,2})?(?:e\+00)? ?[x×]?", cell.strip())
+    return int(found[1]) if found else None
+
+
 def _counted(text: str, known: list[Listed]) -> Iterator[tuple[str, int]]:
     for line in unicodedata.normalize("NFC", text).splitlines():
         cells = _cells(line, known)
-        numbers = [cell for cell in cells if re.fullmatch(r"x?\d{1,6}", cell, re.IGNORECASE)]
+        numbers = {
+            n: count for n, cell in enumerate(cells) if (count := count_in(cell)) is not None
+        }
         if len(cells) == 2 and len(numbers) == 1:  # a spreadsheet's row: a name and a count
-            cells.remove(numbers[0])
+            place, count = numbers.popitem()
+            del cells[place]
             if re.search(r"\d,\d", line) and re.fullmatch(_RATIO, cells[0]):
                 raise BadInput(
                     f"In {quoted(line.strip())} the comma may be part of a weight, or come "
                     "before a count. Write a weight like 37.5, and a count like x2."
                 )
-            yield cells[0], int(numbers[0].lstrip("xX"))
+            yield cells[0], count
             continue
         for cell in cells:
             counts = (pattern.fullmatch(cell[:200]) for pattern in _COUNTED)

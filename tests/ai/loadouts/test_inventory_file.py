@@ -46,6 +46,7 @@ def test_a_sample_holds_the_dice_of_the_plain_list_beside_it(sample):
         "# Bag\nWon so far.\n\n| # | **Die** | Count |\n|--|--|--:|\n"
         "|1|Odd|2|\n|2|Lucky|1|\n|3|Even|1|",
         "# | Die\n--- | ---\n2 | Odd\n1 | `Lucky`\n1 | Even",
+        "Odd,2x\nLucky,1.0\nEven,×1",
         "Odd | 2\nLucky | 1\nEven | 1",
         '{"dice": {"Odd": 2.0, "Lucky": "1", "Even": 1, "Pie": 0}}',
         '```json\n// my bag\n{"Odd": 2, "Lucky": 1, "Even": 1,\n}\n```',
