@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial, update_wrapper
+from typing import Any
 
 from farkle.game.actions import Bank, Keep
 from farkle.game.state import Bot, State, changed
@@ -11,7 +12,7 @@ MAY_SEE = ("showing", "stake", "dice_left", "throws_left", "sets", "minimum", "r
 
 
 def _as_seen(state: State) -> State:
-    """As in `simulate`: faces without letters, and rules that include the seat's badge."""
+    """Faces without letters, and rules that include the seat's badge."""
     return changed(state, which=(), rules=state.own_rules)
 
 
@@ -24,7 +25,12 @@ class TurnBot:
         update_wrapper(self, function)
         self._function = function
         if wants := getattr(function, "piggyback", None):  # a method is not copied above
-            self.piggyback = partial(_answer, wants)
+            self.piggyback = wants
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """A `piggyback` sees what the bot does, even if it is given after the decorator."""
+        answers = name == "piggyback" and value
+        super().__setattr__(name, partial(_answer, value) if answers else value)
 
     def __call__(self, state: State) -> Keep | Bank:
         return self._function(_as_seen(state))

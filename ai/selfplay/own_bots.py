@@ -49,14 +49,13 @@ def is_cramped(state: State) -> bool:
 
 
 class _TurnOnly:
-    """A state as a turn bot sees it. A look at anything else is noted, and fails."""
+    """Only what a `TurnBot` may see of a state. A look at anything else is noted, and fails."""
 
     def __init__(self, state: State) -> None:
         for name in MAY_SEE:
             setattr(self, name, getattr(state, name))
-        self.rules = self.own_rules = state.own_rules
-        # For legal_actions, which then names dice only by their faces.
-        self.offer, self.must_bank, self.which = state.offer, state.must_bank, ()
+        # For legal_actions.
+        self.own_rules, self.offer, self.must_bank = state.own_rules, state.offer, state.must_bank
         self.points_to_go = state.points_to_go if is_cramped(state) else None
         self.looked_at: list[str] = []
         self._state = state

@@ -32,3 +32,11 @@ def test_a_good_offer_is_taken_and_a_poor_one_is_not(how):
     bot = WRAPPED[how]()
     assert choose(bot, changed(START, offer=Offer(3000, 5))) == Take()
     assert choose(bot, changed(START, offer=Offer(50, 1))) == Fresh()
+
+
+def test_a_piggyback_given_after_the_decorator_sees_the_rules_that_the_turn_bot_does():
+    bot = farkle.turn_bot(Careful().__call__)
+    bot.piggyback = lambda state: farkle.score(state.rules, (3, 5)) is not None
+    start = farkle.new_game(START.rules, "AB", badges=["cut"])
+    assert choose(bot, changed(start, offer=Offer(50, 1))) == Take()
+    assert choose(bot, changed(START, offer=Offer(50, 1))) == Fresh()
