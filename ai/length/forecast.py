@@ -13,7 +13,7 @@ from ai.length.score_chain import exact_lengths, exact_scores
 from ai.players.policy import Policy
 from ai.selfplay import by_engine
 from ai.selfplay.match import Match
-from ai.simulator.run import in_kernel, rough_turns, simulate
+from ai.simulator.run import rough_turns, simulate, usual_games
 from farkle.errors import FarkleError
 from farkle.game.state import Bot
 from farkle.game.table import USUAL_BOT
@@ -23,8 +23,7 @@ from farkle.rulebook.rules import Rules
 from farkle.text import listed
 
 _TOO_LARGE = "these rules allow too many different scores to work out"
-# How many points are scored, over all the games, in a simulation of a few seconds.
-_POINTS_BY_KERNEL, _POINTS_BY_PLAN, _POINTS_BY_ENGINE = 10**10, 10**9, 3 * 10**7
+_FEWEST_GAMES = 100
 _QUICK_TURNS = 6000
 
 
@@ -68,18 +67,6 @@ class Forecast:
 
     def turns_by(self, share: float) -> int:
         return self._turns().done_by(share)
-
-
-def _enough_games(match: Match) -> int:
-    """Fewer than `usual_games`, whose round numbers are for telling bots apart."""
-    points = _POINTS_BY_KERNEL if in_kernel(match) else _POINTS_BY_ENGINE
-    if match.unknown_to_chain:  # where the bots have more tables to fill
-        points //= 4
-    if match.needs_solution:
-        points = _POINTS_BY_PLAN if in_kernel(match) else _POINTS_BY_ENGINE // 20
-    length = 500 * match.rules.rounds or match.rules.target
-    games = points // (max(length, 2000) * len(match.bots))
-    return min(max(round(games, 1 - len(str(games))), 100), 1_000_000)
 
 
 def _replies(rules: Rules, players: int) -> tuple[int, ...]:
@@ -138,7 +125,8 @@ def forecast(
     later = _replies(rules, players)
     if exact and not check:
         return Forecast(exact, later)
-    games = check or _enough_games(match)
+    # Fewer than it takes to tell bots apart, since more players make a game's length vary less.
+    games = check or max(usual_games([match]) // players, _FEWEST_GAMES)
     tally = simulate([match], games, stages=stages, keep_partial=keep_partial).tallies[0]
     sample = Sample(tally.turns, players)
     whole = observed(tally.all_turns, 1) if why and tally.all_turns else None

@@ -232,3 +232,11 @@ def test_a_board_that_cannot_be_finished_is_refused(board, text, cause, monkeypa
 def test_an_unknown_board_gets_a_suggestion():
     with pytest.raises(BadInput, match="Did you mean candyland"):
         load_board("candy land")
+
+
+@pytest.mark.parametrize(("usual", "played"), [(600, 200), (2, 100)])
+def test_a_length_that_is_not_exact_takes_its_share_of_a_usual_simulation(
+    usual, played, monkeypatch
+):
+    monkeypatch.setattr("ai.simulator.run.KERNEL_GAMES", usual)
+    assert forecast_for(load_rules(target=500), "rookie", 3).sample.games == played
