@@ -33,11 +33,13 @@ def _plays(graph: TurnGraph, orders: Array, after: Ints, may_bank: Array) -> tup
 
     `after` is each edge's row.
     """
-    throwing, banking = (orders[kind, graph.leads_to, after] for kind in (THROW, BANK))
-    banks = may_bank & (banking >= throwing)
-    order = np.where(banks, banking, throwing)
-    ties = keep_order(graph.points, graph.left[graph.leads_to], 0)
-    edges = graph.preferred(np.lexsort((ties, move_order(order.astype(np.int64), banks))).argsort())
+    throwing, banking = (
+        move_order(orders[kind, graph.leads_to, after].astype(np.int64), kind == BANK)
+        for kind in (THROW, BANK)
+    )
+    banks = may_bank & (banking > throwing)
+    ties = keep_order(graph.points, graph.left[graph.leads_to], graph.leads_to)
+    edges = graph.preferred(np.lexsort((ties, np.where(banks, banking, throwing))).argsort())
     return edges, banks[edges]
 
 

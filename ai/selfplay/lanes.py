@@ -33,7 +33,7 @@ u32: Any = np.uint32  # and a shift stays in 32 bits only if it is unsigned
 
 _WIDTH = 64
 _THROWS = 4  # made between checks for lanes whose games have stopped
-_FAR = 1 << 29  # points that no lane reaches, so that its sums fit in 32 bits
+MOST_IN_A_LANE = 1 << 29  # points, in a score or a move, so that their sum fits in 32 bits
 
 # One record, so that the compiler can tell that no two fields overlap. The players are in the
 # order of their next turns, and a layer is a `standing`.
@@ -197,7 +197,7 @@ def _play(
     lanes, count = work[0], seats.shape[1]
     target, most_turns = terms.target, min(MOST_IDLE_TURNS, MOST_TURNS)
     if terms.rounds:
-        target, most_turns = _FAR, min(most_turns, (terms.rounds - 1) * count)
+        target, most_turns = MOST_IN_A_LANE, min(most_turns, (terms.rounds - 1) * count)
     begun, busy = min(len(games), _WIDTH), _WIDTH
     for lane in range(_WIDTH):
         _begin(lanes, lane, bots, games, seats, lane % begun)  # spare lanes repeat a game

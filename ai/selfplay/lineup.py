@@ -15,6 +15,7 @@ from ai.players.tables import BANK, rookies_enough
 from ai.selfplay import arrays, packing, store
 from ai.selfplay.arrays import Bots, KernelRules
 from ai.selfplay.graph_arrays import graph_arrays, is_forced
+from ai.selfplay.lanes import MOST_IN_A_LANE
 from ai.selfplay.match import Match
 from ai.selfplay.store import Store
 from ai.turn.graph import turn_graph
@@ -27,7 +28,6 @@ from farkle.rulebook.rules import Rules
 _MOST_MOVES = 1 << 22  # that are remembered: 16 MB
 _FEWEST_ROWS = 32  # stakes that they cover, before any layer is added for a pit or a lead
 _MOST_HELD = 1 << 29  # bytes, for all the matches of a sweep
-_MOST_POINTS = 1 << 29  # in a remembered move: lanes add them up in 32 bits
 
 
 def _terms(rules: Rules, throws: arrays.Throws) -> KernelRules:
@@ -112,7 +112,7 @@ class Lineup:
         room = max(_MOST_MOVES // (bots * streaks * columns * _FEWEST_ROWS), 1)
         pits = min(ceil_div(int(np.diff(terms.pits).max(initial=0)), terms.step) + 1, room)
         layers = streaks * min(pits * (int(about["most_behind"].max()) // terms.step + 1), room)
-        rows = min(_MOST_MOVES // (bots * layers * columns), _MOST_POINTS // terms.step)
+        rows = min(_MOST_MOVES // (bots * layers * columns), MOST_IN_A_LANE // terms.step)
         rows = min(max(rows, 1), packing.MOST_REMEMBERED) if about["steady"].any() else 1
         return np.zeros((bots, layers, rows, columns), np.int32), column, streaks, pits
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ai.compute.arrays import Ints
 from ai.players.perfect import plays_as_solved
-from ai.players.registry import BUILT_IN, built_in, make_bot
+from ai.players.registry import BUILT_IN, built_in, make_bot, needs_solution
 from farkle.errors import FarkleError
 from farkle.game.state import Bot, State, nameless_game
 from farkle.rooms.rivals import own_dice
@@ -81,7 +81,7 @@ class Match:
 
     @property
     def needs_solution(self) -> bool:
-        return any(kind and BUILT_IN[kind].needs_solution for kind in self.kinds)
+        return any(map(needs_solution, filter(None, self.kinds)))
 
     @property
     def by_chance(self) -> list[int]:
@@ -107,7 +107,11 @@ class Match:
         count = len(self.bots)
         check_one_each(self.loadouts, count)
         dice = [*self.loadouts, *[()] * (count - len(self.loadouts))]
-        return nameless_game(first_equal(self.rules), count, dice[first:] + dice[:first])
+        return nameless_game(first_equal(self.rules), count, [dice[n] for n in self._order(first)])
+
+    def _order(self, first: int) -> list[int]:
+        """The bot in each seat."""
+        return [(first + seat) % len(self.bots) for seat in range(len(self.bots))]
 
     def bot(self, place: int, luck: int = 0) -> Bot:
         """Raises BadInput. `luck` is the first word of a game's stream."""
@@ -117,10 +121,9 @@ class Match:
 
     def seating(self, games: range) -> Ints:
         """Which bot has each seat, in each game."""
-        seats = np.arange(len(self.bots), dtype=np.int64)
-        orders = (seats[:, None] * (not self.fixed_seats) + seats) % len(seats)
-        first = games.start % len(seats)
-        return np.tile(orders, (len(games) // len(seats) + 2, 1))[first : first + len(games)]
+        count = len(self.bots)
+        orders = [self._order(0 if self.fixed_seats else game) for game in games[:count]]
+        return np.tile(np.array(orders, np.int64), (len(games) // count + 1, 1))[: len(games)]
 
     def endless(self) -> FarkleError:
         return FarkleError(

@@ -56,6 +56,6 @@ def give_plans(lineup: Lineup, store: Store, place: int, games: Records, seats: 
         _give(_batches(rules, count), store, 0, games, seats)
         return
     for seat in np.unique(games["seat"]).tolist():
-        seated = tuple(dice[(place - seat + n) % count] for n in range(count))
         some, salt = games["seat"] == seat, place * count + seat
+        seated = tuple(dice[bot] for bot in seats["bot"][some.argmax()].tolist())
         _give(_batches(rules, count, seated, seat), store, salt, games[some], seats[some])
