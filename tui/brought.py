@@ -35,10 +35,13 @@ def _remembered(usual: str | None, mine: int | None) -> list[str]:
     return [*[""] * mine, usual] if usual and mine is not None else []
 
 
-def dice_by_seat(rules: Rules, typed: Sequence[str], mine: int | None = 0) -> list[Loadout]:
-    names = dice_texts(rules, typed, mine)
-    with nullcontext() if typed else blaming_config("loadout"):
-        return list(as_loadouts(rules, names, MOST_PLAYERS))
+def brought_by_seat(
+    rules: Rules, loadouts: Sequence[str], badges: Sequence[str], mine: int | None = 0
+) -> tuple[list[Loadout], Badges]:
+    names = dice_texts(rules, loadouts, mine)
+    with nullcontext() if loadouts else blaming_config("loadout"):
+        dice = list(as_loadouts(rules, names, MOST_PLAYERS))
+    return dice, badges_by_seat(rules, badges, mine)
 
 
 def badges_by_seat(rules: Rules, typed: Sequence[str], mine: int | None = 0) -> Badges:

@@ -10,7 +10,7 @@ from farkle.rulebook.badges import BADGES
 from farkle.rulebook.dice import Loadout, badge_of
 from farkle.rulebook.playable import playable_together
 from farkle.rulebook.rules import Rules
-from tui.brought import NO_BADGE, Badges, badges_by_seat, dice_by_seat
+from tui.brought import NO_BADGE, Badges, brought_by_seat
 from tui.options import Command, option, starting_with, together, typed
 
 badge_names = option(
@@ -37,7 +37,7 @@ def with_dice_and_badges(command: Command) -> Command:
     @loadout_texts
     @wraps(command)
     def run(rules: Rules, loadouts: tuple[str, ...], badges: tuple[str, ...], **given: Any) -> None:
-        dice, worn = dice_by_seat(rules, loadouts), badges_by_seat(rules, badges)
+        dice, worn = brought_by_seat(rules, loadouts, badges)
         command(rules=rules, loadouts=dice, badges=worn, **given)
 
     return run

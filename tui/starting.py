@@ -31,8 +31,7 @@ from tui.brought import (
     Badges,
     as_last_time,
     badge_texts,
-    badges_by_seat,
-    dice_by_seat,
+    brought_by_seat,
     dice_texts,
     my_seat,
 )
@@ -353,7 +352,7 @@ class Start:
             saver.copy(path, self._save, out.warn)
 
     def _brought(self, rules: Rules, mine: int | None = 0) -> tuple[list[Loadout], Badges]:
-        return dice_by_seat(rules, self._loadouts, mine), badges_by_seat(rules, self._badges, mine)
+        return brought_by_seat(rules, self._loadouts, self._badges, mine)
 
     def _sit(self, room: Room) -> None:
         room.patience = _TO_BE_LET_IN if at_a_terminal() else _TO_BE_LET_IN_PIPED

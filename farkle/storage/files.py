@@ -112,10 +112,11 @@ def lock(file: FileIO) -> bool:
 
 
 def claim(path: Path) -> FileIO | None:
-    """Open a file to add to it, making it if need be, and `lock` it. None if it is taken.
-    Raises OSError."""
+    """Open a file and `lock` it. A missing one is made, readable by its owner only. None if it
+    is taken. Raises OSError."""
     make_folder(path.parent)
-    if lock(file := FileIO(path, "a")):
+    file = FileIO(path, "r+", opener=lambda name, flags: os.open(name, flags | os.O_CREAT, 0o600))
+    if lock(file):
         return file
     file.close()
     return None

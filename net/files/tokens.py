@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from farkle.errors import BadInput
-from farkle.storage.files import changing, lock, make_folder, read_or_create, sync_file
+from farkle.storage.files import changing, claim, read_or_create, sync_file
 from farkle.storage.folders import data_folder, seats_folder
 from farkle.storage.json_files import JsonWriter, json_or_none
 from farkle.storage.store import in_use, path_to_store
@@ -116,14 +116,11 @@ class SeatToken:
 
     def _read(self) -> _Stub | None:
         try:
-            make_folder(self._path.parent)
-            self._file = FileIO(self._path, "r+", opener=_for_owner)
-            self.shared = not lock(self._file)  # before reading, or what is read may be out of date
+            self._file = claim(self._path)  # before reading, or what is read may be out of date
         except OSError as error:
             self.trouble = error
             return None
-        if self.shared:
-            self.close()
+        self.shared = not self._file
         return json_or_none(self._path, _Stub)
 
 
@@ -131,7 +128,3 @@ def _stubs() -> Iterator[tuple[Path, _Stub]]:
     for path in seats_folder().glob("*"):
         if stub := json_or_none(path, _Stub):
             yield path, stub
-
-
-def _for_owner(path: str, flags: int) -> int:
-    return os.open(path, flags | os.O_CREAT, 0o600)
