@@ -13,7 +13,7 @@ from bench.measure import Result
 from net.guest.proving import Proving, Verdict
 from net.transport import tls
 from net.wire import encoding, protocol
-from net.wire.codes import parse_code
+from net.wire.codes import parse_code, pin_of
 
 RUNS, CROWD = 9, 40
 QUIET = 1.2  # seconds; mDNS holds back an answer that was last given within a second
@@ -94,7 +94,7 @@ def all_at_once(lobby_id, ready, seated):
             pass
 
     with dial() as link:
-        pin = tls.pin_of(link.getpeercert(True))
+        pin = pin_of(link.getpeercert(True))
     guests = [prepare(f"Late {n}") for n in range(CROWD)]
     ready.set()
     with ThreadPoolExecutor(CROWD) as threads:

@@ -215,11 +215,7 @@ class HostCore(ABC):
             if peer.welcomed:
                 self.door.answer(peer, move)
         roster, games = self.roster, self.games
-        if (
-            not games.referee
-            and len(games.seated) == games.options.seats
-            and not roster.who("away")
-        ):
+        if (seats := games.starts_at) and len(games.seated) == seats and not roster.who("away"):
             self.deal(None)
         if not games.playing and (voters := games.voters) and all(p.voted for p in voters):
             self.chat.news("Everyone wants a rematch.")
@@ -262,7 +258,7 @@ class HostCore(ABC):
         self.games.take_up(table, bot_moves)
         self._store.begin(table)
         self.briefing.send()
-        self._feed.begin(table, self.room_record.dealt, self.games.running().bot_moves)
+        self.games.begin_feed()
         self._tell(NewGame(table))
 
     def _play(self, person: Person, entry: Entry, number: int, auto: bool) -> None:

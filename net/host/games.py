@@ -183,6 +183,11 @@ class Games:
         )
         self._roster.changed = True
 
+    def begin_feed(self) -> None:
+        """Start sending the guests the game that was taken up, once it is saved."""
+        referee = self.running()
+        self._feed.begin(referee.table, self.room_record.dealt, referee.bot_moves)
+
     def record(self, entry: Entry) -> None:
         """A move that is not the referee's: a new name, or one that only a guest had saved."""
         if self.too_long:

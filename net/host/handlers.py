@@ -14,7 +14,7 @@ from farkle.game.table import Seat
 from farkle.rooms import commands
 from farkle.rooms.bot_spec import BotSpec
 from farkle.rooms.pausing import pause_news, paused_after
-from farkle.rooms.rivals import own_dice, seat_with_dice
+from farkle.rooms.rivals import own_dice
 from farkle.rooms.room import Chat, rematch_rules
 from farkle.rooms.status import HINTS_ON
 from farkle.rulebook.dice import Loadout
@@ -190,7 +190,7 @@ def _add_bot(command: commands.AddBot, host: HostCore, asker: Person) -> None:
         raise IllegalAction("A bot from a Python file can only be seated at the host's keyboard.")
     try:
         host.check_bot(command.bot)
-        seat = seat_with_dice(command.bot, host.roster.names, host.games.rules)
+        seat = host.roster.seat_for(command.bot, host.games.rules)
         _check_next_game(host, host.games.rules, {}, seat)
     except BadInput as error:
         raise IllegalAction(str(error)) from None

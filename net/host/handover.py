@@ -60,8 +60,7 @@ class Handing:
         for person in self._roster.everyone:
             if person.peer and person.peer.phone and person.token:
                 token = new_token() if person.keeps_place else person.token
-                watch = person.watching and not person.wants_seat
-                self.phones[person.peer] = Moved("", person.name, token, watch)
+                self.phones[person.peer] = Moved("", person.name, token, person.only_watches)
                 if person.keeps_place and len(self.seats) < limits.CONTACTS:
                     self.seats[person.name] = token
 

@@ -111,7 +111,7 @@ class Host(HostCore):
             self.room_record.dealt = self.room_record.dealt or _dealt_by(table)
             self.games.shared = shared or Shared((self.room_record.dealt, table.number))
             self.games.take_up(table, bot_moves)
-            self._feed.begin(table, self.room_record.dealt, self.games.running().bot_moves)
+            self.games.begin_feed()
 
     def close(self, *, stopped: bool = False) -> None:
         self._stop()

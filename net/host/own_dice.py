@@ -1,7 +1,6 @@
 """The dice and badges that a table keeps: for those who may come back, and for new guests."""
 
 from collections.abc import Mapping
-from hashlib import sha256
 from typing import TypeVar
 
 from farkle.errors import BadInput
@@ -10,7 +9,7 @@ from farkle.rulebook.rules import Rules
 from farkle.text import one_line
 from net.host.roster import Person, Roster
 from net.wire import limits
-from net.wire.codes import PIN_BYTES
+from net.wire.codes import pin_of
 from net.wire.options import HostOptions
 from net.wire.protocol import Hello, RoomRecord
 
@@ -72,4 +71,4 @@ def hand_out(room_record: RoomRecord, newcomer: Person, hello: Hello, rules: Rul
 
 def _key(person: Person) -> str | None:
     """A pin, or for a phone a hash of its token: guests see this key, but never a token."""
-    return person.pin or (person.token and sha256(person.token.encode()).digest()[:PIN_BYTES].hex())
+    return person.pin or (person.token and pin_of(person.token.encode()))

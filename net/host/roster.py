@@ -68,14 +68,19 @@ class Person(SavedPerson, eq=False):
         return "asleep" if self.phone else "away"
 
     @property
+    def only_watches(self) -> bool:
+        """Has no seat, and wants none."""
+        return self.watching and not self.wants_seat
+
+    @property
     def unseated(self) -> bool:
         """A host who only watches. Their name is free, since they may play on their own phone."""
-        return self.host and self.watching and not self.wants_seat
+        return self.host and self.only_watches
 
     @property
     def keeps_place(self) -> bool:
         """Is their place kept while they are gone? A mere spectator just comes in again."""
-        return not self.watching or self.wants_seat or self.in_charge
+        return not self.only_watches or self.in_charge
 
     @property
     def may_inherit(self) -> bool:
@@ -192,8 +197,11 @@ class Roster:
             person.token = tokens[person.name]
         return bool(empty)
 
-    def add_bot(self, bot: str, rules: Rules | None = None) -> Person:
-        seat = seat_with_dice(bot, self._names_in_use, rules)
+    def seat_for(self, bot: str, rules: Rules) -> Seat:
+        return seat_with_dice(bot, self._names_in_use, rules)
+
+    def add_bot(self, bot: str, rules: Rules) -> Person:
+        seat = self.seat_for(bot, rules)
         self.players.append(Person(seat.name, bot=seat.bot, loadout=seat.loadout))
         return self.players[-1]
 

@@ -89,7 +89,7 @@ class Seating:
     def call_back(self, token: str) -> None:
         """Someone who was watching has been given a seat. They dial again, and then take it."""
         watcher = self._roster.by_token(token, watching=True)
-        if watcher and watcher.peer and not watcher.wants_seat:
+        if watcher and watcher.peer and watcher.only_watches:
             watcher.peer.link.abort()
 
     def seat_bot(self, bot: str) -> None:

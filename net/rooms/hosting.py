@@ -128,7 +128,7 @@ class Hosting(Running):
             identity=private.identity,
             code=str(Address(successor.ip, successor.port)),
             name=host.roster.host.name,
-            watch=not host.roster.host.wants_seat,
+            watch=host.roster.host.only_watches,
             address=self._listener.confined_to,
             token=token_for(private.identity, successor.pin),
             pin=successor.pin,

@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import hashlib
 from contextlib import suppress
 from dataclasses import replace
 
@@ -16,7 +15,7 @@ from farkle.text import one_line
 from net.guest.server_guest import UNTIL_BACK, ServerGuest
 from net.rooms.joining import Joining
 from net.transport import web_link
-from net.wire.codes import PIN_BYTES, new_token
+from net.wire.codes import new_token, pin_of
 from net.wire.online import NewTable, Opened, ServerLink, parse_link
 from net.wire.refusals import TOO_MANY_REQUESTS, Reason
 
@@ -87,7 +86,7 @@ class ServerJoining(Joining):
         async with asyncio.timeout(_ANSWER_TIME):
             link = await web_link.dial(f"{place.url}/play?code={place.code}", private.address)
         # On the LAN a seat is filed under the host's certificate. Here the table's address does.
-        table = hashlib.sha256(str(replace(place, secret="")).encode()).digest()[:PIN_BYTES].hex()
+        table = pin_of(str(replace(place, secret="")).encode())
         private.pin = table
         await self._greet(
             link,

@@ -1,7 +1,6 @@
 """A computer's certificate for one table, proof that it holds the key, and the TLS settings."""
 
 import base64
-import hashlib
 import ssl
 import tempfile
 from contextlib import suppress
@@ -9,7 +8,7 @@ from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
-from net.wire.codes import PIN_BYTES
+from net.wire.codes import pin_of
 
 _BEGIN = "-----BEGIN CERTIFICATE-----"
 _SIGNED = b"farkle guest of "
@@ -34,10 +33,6 @@ def new_identity() -> str:
     pem = serialization.Encoding.PEM
     secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
     return (secret + certificate.public_bytes(pem)).decode()
-
-
-def pin_of(certificate: bytes) -> str:
-    return hashlib.sha256(certificate).digest()[:PIN_BYTES].hex()
 
 
 def own_pin(identity: str) -> str:

@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import cast
 
 from net.transport import tls
+from net.wire.codes import pin_of
 
 LINGER = 1.5  # seconds that a finished connection waits for the other end to close
 _RECORD = 1 << 14  # the most that one TLS record holds, so a read never leaves part of one
@@ -120,7 +121,7 @@ class TlsLink(asyncio.Protocol):
         self._tls.do_handshake()
         self._secure = True
         if certificate := self._tls.getpeercert(binary_form=True):
-            self.pin = tls.pin_of(certificate)
+            self.pin = pin_of(certificate)
         self.settled.set()
 
     def _flush(self) -> None:

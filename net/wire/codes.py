@@ -94,6 +94,11 @@ def new_token() -> str:
     return secrets.token_hex(TOKEN_BYTES)
 
 
+def pin_of(data: bytes) -> str:
+    """It stands for a certificate, or for what takes one's place where there is none."""
+    return hashlib.sha256(data).digest()[:PIN_BYTES].hex()
+
+
 def new_nonce() -> int:
     return FIRST_NONCE + secrets.randbelow((1 << NONCE_BITS) - FIRST_NONCE)
 
