@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from contextlib import nullcontext
+from functools import partial
 from math import comb
 
 import pytest
@@ -27,6 +28,7 @@ from farkle import (
     new_game,
     turn_bot,
 )
+from farkle.rooms.rollers import next_throw, seeded_roller
 from tests.kit import SCORED_APART, any_rules
 
 TABULATED = ("solved", "threshold:300", "myopic", "threshold:600:2")
@@ -99,9 +101,12 @@ def test_a_loadout_goes_with_its_bot_from_seat_to_seat():
     assert found.gaps[0].real
 
 
-def test_weighted_dice_fall_by_their_weights():
+@pytest.mark.parametrize("where", ["in a simulation", "at a table"])
+def test_weighted_dice_fall_by_their_weights(where):
+    """A table draws each die, with no numpy. The kernel has time for only one word a throw."""
     state = new_game(PRESETS["classic"], "A", loadouts=[[Die("Odd one", (5, 0, 1, 1, 1, 1, 1))]])
-    throw = thrower(streams(1, range(1))[0])
+    at_a_table = partial(next_throw, seeded_roller(1))
+    throw = at_a_table if where == "at a table" else thrower(streams(1, range(1))[0])
     seen = Counter(r.dice[r.which.index(0)] for r in (throw(state) for _ in range(5000)))
     assert [seen[face] / 5000 for face in (1, 2, 7)] == pytest.approx([0.5, 0, 0.1], abs=0.02)
 
