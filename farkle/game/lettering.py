@@ -30,15 +30,25 @@ def _ways(
     loadout: Loadout, showing: tuple[tuple[int, int], ...], dice: Dice
 ) -> tuple[tuple[int, ...], ...]:
     ordered = sorted(showing, key=lambda pair: promise(loadout, pair[1]))
-    by_face = [
-        combinations([die for shown, die in ordered if shown == face], count)
-        for face, count in Counter(dice).items()
-    ]
     ways: dict[tuple[int, ...], tuple[int, ...]] = {}
-    for parts in product(*by_face):
-        which = tuple(chain.from_iterable(map(sorted, parts)))
+    for which in _every_way(ordered, dice):
         ways.setdefault(kinds_of(loadout, which), which)
     return tuple(ways.values())
+
+
+def letterings(state: State, dice: Dice) -> list[tuple[int, ...]]:
+    """As `ways_to_take`, but with every choice among dice that are alike, in order of letter."""
+    if not state.which:
+        return [()]
+    return _every_way(sorted(zip(state.showing, state.which, strict=True)), dice)
+
+
+def _every_way(showing: list[tuple[int, int]], dice: Dice) -> list[tuple[int, ...]]:
+    by_face = [
+        combinations([die for shown, die in showing if shown == face], count)
+        for face, count in Counter(dice).items()
+    ]
+    return [tuple(chain.from_iterable(map(sorted, parts))) for parts in product(*by_face)]
 
 
 def kinds_of(loadout: Loadout, which: tuple[int, ...]) -> tuple[int, ...]:

@@ -37,7 +37,8 @@ from farkle.game.actions import (
 )
 from farkle.game.state import State
 from farkle.rulebook.dice import JOKER, LETTERS, check_at_most_six, spell_dice
-from farkle.rulebook.rules import Dice
+from farkle.rulebook.odds import point_step
+from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.typed_dice import squeezed
 from farkle.text import number, player_name, quoted
 
@@ -265,3 +266,10 @@ def parse(text: str) -> Entry:
     if word.lower() in _ALONE and not rest:
         return _ALONE[word.lower()]
     raise BadInput(f"{quoted(text)} is not a move.")
+
+
+def could_be_scored(rules: Rules, typed: str) -> bool:
+    """Is this a number of points, and so no part of a name?"""
+    with suppress(BadInput):
+        return not number(typed) % point_step(rules)
+    return False

@@ -62,8 +62,8 @@ READERS = {
     "end": Reader(_as_saved("end"), ("finish",)),
 }
 # Whole lines, while a piggyback is on offer.
-ANSWERS = dict.fromkeys(("yes", "y", "take it"), "take")
-ANSWERS |= dict.fromkeys(("no", "n", "pass", "start fresh"), "fresh")
+_ANSWERS = dict.fromkeys(("yes", "y", "take it"), "take")
+_ANSWERS |= dict.fromkeys(("no", "n", "pass", "start fresh"), "fresh")
 _BY_WORD = {word: each.read for name, each in READERS.items() for word in (name, *each.aliases)}
 _BY_WORD["total"] = partial(score.total_from, keyboard=False)
 
@@ -78,15 +78,18 @@ def sheet_entry(state: State, line: str) -> Entry:
 
 def decision_from(state: State, line: str) -> Decision | None:
     """The keep, bank, take or fresh that a line asks for, if any. Raises FarkleError."""
-    word, rest = split_line(ANSWERS.get(line.lower(), line) if state.offer else line)
+    word, rest = split_line(line, on_offer=bool(state.offer))
     for name in ("take", "fresh") if state.offer else ("keep", "bank"):
         if word.lower() in (name, *READERS[name].aliases):
             return move if isinstance(move := READERS[name].read(state, rest), Decision) else None
     return None
 
 
-def split_line(line: str) -> tuple[str, str]:
-    """The word that says what a line asks for, and the rest of the line."""
+def split_line(line: str, *, on_offer: bool) -> tuple[str, str]:
+    """The word that says what a line asks for, and the rest of the line. `on_offer`: whoever typed
+    it has a piggyback to take or leave."""
+    if on_offer and (answer := _ANSWERS.get(" ".join(line.lower().split()))):
+        return answer, ""
     return spoken(line) or _first_word(line)
 
 
@@ -101,7 +104,7 @@ def split_sheet_line(
         return "total", line
     if line.lower() == "end":
         return word, rest
-    word, rest = split_line(line)
+    word, rest = split_line(line, on_offer=bool(state.offer))
     if word == "bank" and _is_total(state, rest):
         return "total", rest
     if word in ("keep", "bank") and not state.showing and not state.offer:

@@ -9,6 +9,7 @@ from farkle.errors import FarkleError
 from farkle.game.actions import Action, Bank, Fresh, HotDice, Keep, Kept, Take
 from farkle.game.engine import apply, risk_after
 from farkle.game.history import Step
+from farkle.game.lettering import letterings
 from farkle.game.notation import spell
 from farkle.game.refusals import bad_keep
 from farkle.game.state import State, options, throw_risk
@@ -135,7 +136,7 @@ def _keeps(turn: Turn) -> list[tuple[Bank, int, float, Preview | None]]:
     """For each pick: the move that banks it, its points, and the risk and preview of keeping it."""
     state, found = state_of(turn), []
     for dice, paid in options(state).items():
-        for which in _letterings(state, dice):
+        for which in letterings(state, dice):
             risk, kept, keep = 0.0, None, Keep(dice, which)
             if not state.must_bank:
                 kept = preview(state, keep)
@@ -152,17 +153,8 @@ def refused_picks(state: State) -> dict[str, str]:
     return {
         pick_key(Keep(dice, which)): why
         for dice, why in reasons.items()
-        for which in _letterings(state, dice)
+        for which in letterings(state, dice)
     }
-
-
-def _letterings(state: State, dice: Dice) -> list[tuple[int, ...]]:
-    """Every choice of a loadout's dice that shows these faces, even of dice that are alike."""
-    if not state.which:
-        return [()]
-    faces = dict(zip(state.which, state.showing, strict=True))
-    choices = combinations(state.which, len(dice))
-    return [which for which in choices if tuple(faces[die] for die in which) == dice]
 
 
 def answers(state: State) -> tuple[Preview, ...]:

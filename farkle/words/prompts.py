@@ -130,11 +130,7 @@ def status(table: Table | None, viewer: Viewer, phase: Phase) -> Line:
     lobby, typing = viewer.status.lobby, viewer.controls != "touch"
     if typing and viewer.runs_table and lobby.wishes and phase in ("lobby", "wait", "over"):
         wish = lobby.wishes[0]
-        how = (
-            how_to_agree(wish.name, alone=False)
-            if lobby.wishes[1:]
-            else 'Let them in? Type "y" or "n".'
-        )
+        how = how_to_agree(wish.name, alone=len(lobby.wishes) == 1)
         return line(f"{wish.news()} {how}", "warning")
     if not viewer.status.connected and table is None and not viewer.members:
         return line("Waiting for the host to let you in.", "warning")

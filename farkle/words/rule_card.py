@@ -21,12 +21,12 @@ from farkle.rulebook.odds import throws
 from farkle.rulebook.presets import title
 from farkle.rulebook.rules import FIELDS, KEEP_ALL, Dice, Rules, value_of
 from farkle.rulebook.scoring import Hand, hands, is_toxic, worth
-from farkle.rulebook.shapes import FACES
+from farkle.rulebook.shapes import FACES, SHAPES
 from farkle.text import dice_count, listed, plural
 from farkle.words.badges import tell_badge, tell_badges
 from farkle.words.falling import bump_sentence, penalty_sentence, pits_sentence
 
-_RUNS = {"low straight": "1-5", "high straight": "2-6", "straight": "1-6"}
+_RUNS = {SHAPES[run]: f"{run[0]}-{run[-1]}" for run in (FACES[:5], FACES[1:], FACES)}
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,10 +17,9 @@ from farkle.game.actions import (
     Total,
 )
 from farkle.game.amendments import seat_of
-from farkle.game.notation import name_in_quotes, parse, parse_total
+from farkle.game.notation import could_be_scored, name_in_quotes, parse, parse_total
 from farkle.game.refusals import bad_total
 from farkle.game.state import State
-from farkle.rulebook.odds import point_step
 from farkle.rulebook.typed_dice import spaced
 from farkle.text import (
     LIKE_A_NUMBER,
@@ -152,10 +151,9 @@ def add_from(state: State, typed: str) -> Add:
 
 
 def _name_and_score(state: State, typed: str) -> tuple[str, int | None]:
-    if scored := re.fullmatch(rf"(?i)(.+?)(?: on| with| at)? ({LIKE_A_NUMBER})", typed):
-        with suppress(BadInput):
-            if not (score := number(scored[2])) % point_step(state.rules):
-                return new_name(scored[1]), score
+    scored = re.fullmatch(rf"(?i)(.+?)(?: on| with| at)? ({LIKE_A_NUMBER})", typed)
+    if scored and could_be_scored(state.rules, scored[2]):
+        return new_name(scored[1]), number(scored[2])
     return new_name(typed), None
 
 

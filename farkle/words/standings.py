@@ -88,26 +88,21 @@ def has_places(state: State) -> bool:
     return not state.alone
 
 
-def place_order(place: int | None) -> float:
-    """For sorting: the best first, and then those who left."""
-    return place or inf
-
-
-def _by_place(state: State) -> list[tuple[int, int | None]]:
-    """Each seat with its place."""
+def by_place(state: State) -> list[tuple[int, int | None]]:
+    """Each seat with its place: the best first, and then those who left."""
     placed = places(state)
-    seats = sorted(state.playing_order, key=lambda seat: place_order(placed[seat]))
+    seats = sorted(state.playing_order, key=lambda seat: placed[seat] or inf)
     return [(seat, placed[seat]) for seat in seats]
 
 
 def podium(state: State) -> tuple[int, ...]:
-    return tuple(seat for seat, place in _by_place(state)[:3] if place and has_places(state))
+    return tuple(seat for seat, place in by_place(state)[:3] if place and has_places(state))
 
 
 def ranking(state: State) -> str:
     """`1st Bob 1,200, equal 2nd Ann 200, equal 2nd Cy 200`, and then those who left."""
     placed, told = places(state), []
-    for seat, place in _by_place(state):
+    for seat, place in by_place(state):
         words = name_and_score(state.players[seat])
         equal = "equal " if placed.count(place) > 1 else ""
         told.append(f"{equal}{ordinal(place)} {words}" if place else words)

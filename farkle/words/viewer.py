@@ -27,7 +27,6 @@ class Viewer(Frozen, kw_only=True):
     auto: bool = False  # a bot plays this viewer's seats
     members: Mapping[str, str] = field(default_factory=dict)  # a note by name: `host`, `away`
     chances: tuple[float, ...] = ()  # of winning, by seat, while they are switched on
-    exact: bool = True  # whether those chances are exact
     records: tuple[str, ...] = ()  # a sentence for each that the finished game broke
 
     @property

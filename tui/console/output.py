@@ -24,6 +24,8 @@ from tui.console.theme import Look
 if TYPE_CHECKING:
     from rich.table import Table
 
+_BAR = 24  # cells of a progress bar
+
 
 class _Console(Console):
     """Spells all that it draws as the look asks, so that no report has to."""
@@ -118,9 +120,27 @@ def first_shown(cursor: int, count: int, room: int) -> int:
     return max(0, min(cursor - room // 2, count - room))
 
 
-def by_quarters(share: float) -> int:
-    """The per cent done, for where progress is told in words."""
-    return int(share * 4) * 25
+def progress_bar(doing: str, share: float, look: Look, frame: int | None = None) -> Text:
+    """With a `frame`, a mark runs along the empty part, as the first per cent may be slow."""
+    done = look.bar(share, _BAR)
+    rest = [look.glyph("·", ".")] * (_BAR - len(done))
+    if rest and frame is not None:
+        rest[frame % len(rest)] = look.glyph("•", "o")
+    return Text.assemble(f"{doing} [", (done, "prompt"), ("".join(rest), "faint"), f"] {share:.0%}")
+
+
+def by_quarters(doing: str, say: Callable[[str], None]) -> Callable[[float | None], None]:
+    """Takes the share done, or None once the work is over, and says each quarter once."""
+    said = None
+
+    def advance(share: float | None) -> None:
+        nonlocal said
+        percent = None if share is None else int(share * 4) * 25
+        if percent not in (None, said):
+            say(f"{doing}: {percent}%")
+        said = percent
+
+    return advance
 
 
 def plain_figures(figures: Mapping[str, str]) -> str:
@@ -166,20 +186,10 @@ class Output:
         if not sys.stderr.isatty():
             yield lambda share: None
         elif self.look.plain:
-            yield self._progress_in_words(doing)
+            yield by_quarters(doing, self._errors.print)
         else:
             with self._progress_bar(doing) as advance:
                 yield advance
-
-    def _progress_in_words(self, doing: str) -> Progress:
-        said: set[int] = set()
-
-        def advance(share: float) -> None:
-            if (percent := by_quarters(share)) not in said:
-                said.add(percent)
-                self._errors.print(f"{doing}: {percent}%")
-
-        return advance
 
     @contextmanager
     def _progress_bar(self, doing: str) -> Iterator[Progress]:
@@ -188,8 +198,7 @@ class Output:
         live = Live(console=self._errors, transient=True, redirect_stdout=False)
 
         def advance(share: float) -> None:
-            bar = Text(self.look.bar(share, 30).ljust(30), "prompt")
-            live.update(Text.assemble(f"{doing} [", bar, f"] {share:.0%}"))
+            live.update(progress_bar(doing, share, self.look))
             live.start(refresh=True)
 
         try:

@@ -4,18 +4,22 @@ prompt_toolkit copies and compares every cell in Python at each keystroke. Here 
 remembered, and rows that are as they were are kept from its renderer: that halves the time.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from prompt_toolkit.application import get_app
-from prompt_toolkit.layout import Float, FloatContainer, Window
+from prompt_toolkit.application import Application, get_app
+from prompt_toolkit.key_binding import KeyBindings
+from prompt_toolkit.layout import Float, FloatContainer, Layout, Window
 from prompt_toolkit.layout.mouse_handlers import MouseHandlers
 from prompt_toolkit.layout.screen import Char, Screen, WritePosition
 from prompt_toolkit.mouse_events import MouseEvent
+from prompt_toolkit.output import ColorDepth
 from rich.text import Text
 
-from tui.console.canvas import Painter
+from tui.console.painter import Painter, hurry_escape
+
+_NARROWEST = 24  # a narrower terminal sees only the left of the picture
 
 Placed = tuple[int, int, Text]  # a column, a row, and the line that starts there
 Row = dict[int, Char]
@@ -35,12 +39,38 @@ def _cells(fragments: tuple[Any, ...], column: int, width: int) -> Row:
     return cells
 
 
+def full_screen(
+    painter: Painter,
+    draw: Callable[[int, int], Iterable[Placed]],
+    keys: KeyBindings,
+    mouse: Callable[[MouseEvent], None] = lambda event: None,
+    floats: Sequence[Float] = (),
+    **options: Any,
+) -> Application[Any]:
+    """`draw` is given the width and the height. The first of any `floats` has the cursor."""
+    picture = _Picture(painter, draw, mouse, list(floats))
+    app = Application[Any](
+        layout=Layout(picture, floats[0].content if floats else None),
+        key_bindings=keys,
+        full_screen=True,
+        include_default_pygments_style=False,  # no source code is shown
+        color_depth=None if painter.look.colour else ColorDepth.MONOCHROME,
+        **options,
+    )
+    hurry_escape(app)
+    return app
+
+
+def from_row(top: int, lines: Iterable[Text], column: int = 0) -> Iterable[Placed]:
+    return ((column, row, line) for row, line in enumerate(lines, top))
+
+
 class _Undrawn(Window):
     def write_to_screen(self, *where: Any, **how: Any) -> None:
         pass
 
 
-class Picture(FloatContainer):
+class _Picture(FloatContainer):
     def __init__(
         self,
         painter: Painter,
@@ -62,8 +92,8 @@ class Picture(FloatContainer):
         **how: Any,
     ) -> None:
         width, height = write_position.width, write_position.height
-        screen.height = height
-        for column, row, line in self._draw(width, height):
+        screen.height, screen.show_cursor = height, False  # a control that floats may show it
+        for column, row, line in self._draw(max(width, _NARROWEST), height):
             if 0 <= row < height:
                 fragments = tuple(self._painter.fragments(line))
                 screen.data_buffer[row].update(_cells(fragments, column, width))

@@ -1,6 +1,5 @@
 """Questions asked before a game: a line of text, or one choice from a list."""
 
-import re
 import sys
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
@@ -8,9 +7,10 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from farkle.errors import BadInput
+from farkle.game.notation import could_be_scored
 from farkle.game.state import MOST_PLAYERS, new_game
 from farkle.rulebook.rules import Rules
-from farkle.text import LIKE_A_NUMBER, listed, names_listed, names_meant, new_name, quoted
+from farkle.text import listed, names_listed, names_meant, new_name, quoted
 from tui.console.lines import read_line
 from tui.console.output import Output, at_a_terminal, first_shown
 
@@ -83,19 +83,15 @@ def _with_names(out: Output, rules: Rules, names: list[str], answer: str) -> lis
     try:
         return more_names(rules, names, answer)
     except BadInput as error:
-        if _like_a_total(answer) and not sys.stdin.isatty():
+        if could_be_scored(rules, answer) and not sys.stdin.isatty():
             raise  # the rest of the script would be taken for names
         out.console.print(Text(str(error), "warning"))
         return names
 
 
-def _like_a_total(answer: str) -> bool:
-    return bool(re.fullmatch(LIKE_A_NUMBER, answer) and re.search("[05]0$|[kK]$", answer))
-
-
 def more_names(rules: Rules, names: Sequence[str], answer: str) -> list[str]:
     """The names so far and those just typed. Raises BadInput."""
-    if _like_a_total(answer):
+    if could_be_scored(rules, answer):
         raise BadInput(
             f"{quoted(answer)} looks like a turn's total. End the names with an empty line "
             "first; or, if it is a name, give it with --player."
@@ -158,7 +154,7 @@ def _prompt(out: Output, draw: Callable[[], Text], keys: "KeyBindings | None" = 
     from prompt_toolkit import PromptSession
     from prompt_toolkit.key_binding import KeyBindings
 
-    from tui.console.canvas import Painter, hurry_escape
+    from tui.console.painter import Painter, hurry_escape
 
     painter, bindings = Painter(out.look), keys or KeyBindings()
     bindings.add("escape", eager=True)(lambda event: event.app.exit(exception=Back()))

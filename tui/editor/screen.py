@@ -9,7 +9,6 @@ from prompt_toolkit.application import Application
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.keys import Keys
-from prompt_toolkit.layout import Layout, Window
 from rich.text import Text
 
 from farkle.errors import FarkleError
@@ -18,8 +17,9 @@ from farkle.rulebook.rules import Rules
 from farkle.rulebook.values import HANDS
 from farkle.storage.rules_file import rules_name, save_rules
 from farkle.text import printable, yes_or_no
-from tui.console.canvas import Canvas, Painter, colour_depth, hurry_escape
 from tui.console.output import first_shown
+from tui.console.painter import Painter
+from tui.console.picture import Placed, from_row, full_screen
 from tui.console.theme import Look
 from tui.editor.draft import Draft, RuleRow, before_saving
 from tui.editor.effects import QUICK, SLOW, compared, figure
@@ -39,13 +39,7 @@ class Editor:
         self._refusal = ""
         self._known: dict[tuple[str, Rules], str] = {}  # figures, by their label and rules
         self._working: set[tuple[str, ...]] = set()  # the labels that each worker has
-        self.app: Application[str | None] = Application(
-            layout=Layout(Window(Canvas(Painter(look), self._draw))),
-            key_bindings=self._keys(),
-            full_screen=True,
-            color_depth=colour_depth(look),
-        )
-        hurry_escape(self.app)
+        self.app: Application[str | None] = full_screen(Painter(look), self._draw, self._keys())
 
     @property
     def _row(self) -> RuleRow:
@@ -166,14 +160,14 @@ class Editor:
             self._working.add(labels)
             self.app.create_background_task(self._work_out(labels))
 
-    def _draw(self, width: int, height: int) -> list[Text]:
+    def _draw(self, width: int, height: int) -> Iterable[Placed]:
         self._start_work()
         rule = Text(self._look.glyph("─", "-") * width, "faint")
         roomy = height >= 20
         below = [rule, *self._about(width, _ABOUT if roomy else 2), *self._figures(width)]
         below += [rule, *self._footer(width)]
         heading = Text(f" House rules{self._name and ': '}{printable(self._name)}", "banner")
-        return [heading, *self._listing(max(height - len(below) - 1, 1)), *below]
+        return from_row(0, [heading, *self._listing(max(height - len(below) - 1, 1)), *below])
 
     def _listing(self, height: int) -> list[Text]:
         rows, glyph = self._draft.rows(), self._look.glyph

@@ -9,7 +9,7 @@ from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.actions import Action, Entry
 from farkle.game.state import State
 from farkle.text import did_you_mean, quoted
-from farkle.words.entries import ANSWERS, split_line, split_sheet_line
+from farkle.words.entries import split_line, split_sheet_line
 from farkle.words.line import line as worded
 from farkle.words.preview import Preview, preview
 from tui.prompt import companion, naming, requests
@@ -20,7 +20,6 @@ LONGEST_LINE = 1000
 _CLOSE = 0.75  # how like a command a slip must be to earn a guess
 
 _MEANS_NOW = {  # whole lines, by the view's phase
-    "offer": ANSWERS,
     "throw": {"": "throw"},
     "lobby": {"go": "start"},
     "over": {"play": "again", "play again": "again", "new game": "again", "another": "again"},
@@ -51,7 +50,7 @@ def find(session: Session, line: str) -> tuple[Verb, str]:
     elif session.real_dice:
         word, rest = split_sheet_line(session.table.state, line, _called)
     else:
-        word, rest = split_line(line)
+        word, rest = split_line(line, on_offer=session.view.phase == "offer")
     if session.view.phase == "throw" and word == "keep" and not rest:
         word = "throw"
     if not (named := _called(word)):

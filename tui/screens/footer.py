@@ -6,23 +6,17 @@ from rich.text import Text
 
 from farkle.rooms.status import HURRY
 from farkle.words.view import View
+from tui.console.output import progress_bar
 from tui.console.theme import Look
 from tui.screens.layout import NARROW
 from tui.screens.picking import Picker
 from tui.session.narration import BANK_KEY
 
 _KEYS = {"keep": "Enter", "throw": "Enter", "bank": BANK_KEY}
-_BAR = 24
 
 
 def solving(share: float, frame: int, look: Look) -> Text:
-    """A mark runs along the empty part of the bar, as the first per cent may be slow."""
-    done = look.bar(share, _BAR)
-    rest = [look.glyph("·", ".")] * (_BAR - len(done))
-    if rest:
-        rest[frame % len(rest)] = look.glyph("•", "o")
-    bar = Text.assemble((done, "prompt"), ("".join(rest), "faint"))
-    return Text.assemble("Thinking [", bar, f"] {share:.0%}", ("  just this once", "faint"))
+    return progress_bar("Thinking", share, look, frame).append("  just this once", "faint")
 
 
 def picked_words(picker: Picker, width: int) -> Text:

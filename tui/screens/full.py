@@ -8,13 +8,7 @@ from collections.abc import Iterator
 from prompt_toolkit import Application
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
-from prompt_toolkit.layout import (
-    BufferControl,
-    CompletionsMenu,
-    Float,
-    Layout,
-    Window,
-)
+from prompt_toolkit.layout import BufferControl, CompletionsMenu, Float, Window
 from prompt_toolkit.layout.processors import AfterInput, BeforeInput
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 from prompt_toolkit.output import create_output
@@ -24,8 +18,8 @@ from farkle.game.state import State
 from farkle.rooms.room import pause_before
 from farkle.words.line import Line
 from farkle.words.prompts import Phase
-from tui.console.canvas import NARROWEST, Painter, colour_depth, hurry_escape
-from tui.console.picture import Picture, Placed
+from tui.console.painter import Painter
+from tui.console.picture import Placed, from_row, full_screen
 from tui.console.spool import screen_is_behind
 from tui.panels.dice_panel import die_at
 from tui.screens.footer import button_row, picked_words, solving
@@ -54,18 +48,17 @@ class FullScreen:
         self._stale = False  # news came while the screen was not reading
         self._refused_at = 0.0
         self._status_was = Line()
-        self.app: Application[None] = Application(
-            layout=self._layout(),
-            key_bindings=self._prompt.keys(),
-            full_screen=True,
-            include_default_pygments_style=False,  # no source code is shown
+        self.app: Application[None] = full_screen(
+            self._painter,
+            self._draw,
+            self._prompt.keys(),
+            self._click,
+            self._floats(),
             mouse_support=Condition(self._wants_mouse),
-            color_depth=colour_depth(session.look),
             max_render_postpone_time=None,
             # Windows sets the console's mode around each write, so there it can't be put off.
             output=create_output(sys.__stdout__ if sys.platform == "win32" else sys.stdout),
         )
-        hurry_escape(self.app)
 
     def say(self, line: Text) -> None:
         self._redraw_soon()
@@ -112,7 +105,7 @@ class FullScreen:
             self._redraw_at = max(now + FIRST_SEND, self._redraw_at + FRAME)
             loop.call_at(self._redraw_at, self.app.invalidate)
 
-    def _layout(self) -> Layout:
+    def _floats(self) -> list[Float]:
         painter, look = self._painter, self._session.look
         prompt = BeforeInput(look.glyph(" ❯ ", " > "), painter.style("prompt"))
         line = Window(
@@ -123,11 +116,10 @@ class FullScreen:
             style=lambda: "reverse" if self._prompt.held else "",
             dont_extend_width=False,
         )
-        floats = [
+        return [
             Float(line, left=0, right=0, bottom=1, height=1),
             Float(CompletionsMenu(max_height=8), xcursor=True, ycursor=True),
         ]
-        return Layout(Picture(painter, self._draw, self._click, floats), focused_element=line)
 
     def _picked_words(self) -> StyleAndTextTuples:
         words = picked_words(self._prompt.picker, self.app.output.get_size().columns)
@@ -143,7 +135,7 @@ class FullScreen:
     def _draw(self, width: int, height: int) -> Iterator[Placed]:
         """From the bottom up: the buttons, a row for the prompt, the status, and the game."""
         session, game = self._session, self._game
-        width, status = max(width, NARROWEST), self._prompt.status()
+        status = self._prompt.status()
         wrapped = [status] if status.cell_len < width else self._painter.lines(status, width - 1)
         below = [Text(" ") + line for line in wrapped[:3]]
         if (share := session.coach.solving) is not None:
@@ -153,12 +145,10 @@ class FullScreen:
         rows = max(0, height - len(below) - 2)
         cursor = None if self._prompt.line.text else self._prompt.picker.cursor
         above = game.draw(width, rows, self._prompt.picked(), self._tumble, cursor)[:rows]
-        yield from ((0, row, line) for row, line in enumerate(above))
+        yield from from_row(0, above)
         if side := game.side_width(width, rows):
-            yield from (
-                (width - side, row, line) for row, line in enumerate(game.side(width, rows)[:rows])
-            )
-        yield from ((0, row, line) for row, line in enumerate(below, rows))
+            yield from from_row(0, game.side(width, rows)[:rows], width - side)
+        yield from from_row(rows, below)
         clock = session.network.status.seconds_left if session.network else None
         buttons, self._prompt.buttons = button_row(
             session.view, self._prompt.picker.button, clock, width

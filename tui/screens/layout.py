@@ -8,11 +8,11 @@ from rich.text import Text
 from farkle.game.table import Seat, Table
 from farkle.rooms.network import NetworkRoom
 from farkle.text import percent, plural
-from farkle.words.standings import has_places, ordinal, place_order
+from farkle.words.standings import by_place, has_places, ordinal
 from farkle.words.throw import turn_headline
 from farkle.words.view import Standing
 from farkle.words.viewer import ABSENT
-from tui.console.canvas import Painter
+from tui.console.painter import Painter
 from tui.console.theme import styled
 from tui.panels import dice_panel
 from tui.panels.dice import MEDIUM, size_for
@@ -160,10 +160,9 @@ class GameLayout:
             replace(player, note=self._note(table, seat, player, brief=brief))
             for seat, player in zip(table.seats, view.players, strict=True)
         ]
-        players = [players[seat] for seat in view.order]
-        if view.phase == "over":
-            players.sort(key=lambda player: place_order(player.place))
-        lines = [*score_lines(tuple(players), view.goal, self._look, width, most_rows)]
+        order = [seat for seat, _ in by_place(table.state)] if table.state.over else view.order
+        rows = tuple(players[seat] for seat in order)
+        lines = [*score_lines(rows, view.goal, self._look, width, most_rows)]
         return [Text(), *lines] if height >= 30 or (height >= ROOMY and len(lines) < 3) else lines
 
     def _note(self, table: Table, seat: Seat, player: Standing, *, brief: bool) -> str:

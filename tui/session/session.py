@@ -12,6 +12,7 @@ from typing import Any
 
 from rich.text import Text
 
+from ai import SOLVING
 from farkle.errors import FarkleError, IllegalAction
 from farkle.game.actions import Entry, Keep
 from farkle.game.history import Step
@@ -73,7 +74,7 @@ class Session:
         self._warned: set[str] = set()  # what needs asking for twice, and has been once
         self._bell = bell
         self._page_url: str | None = None
-        self._quarter_solved: int | None = None
+        self._solved_so_far = by_quarters(f"{SOLVING}, just this once", self._tell_of_solve)
         self._newcomer = newcomer
         self._changed = asyncio.Event()
         self._tasks = asyncio.TaskGroup()
@@ -115,7 +116,6 @@ class Session:
             status=replace(viewer.status, to_throw=self.status.to_throw and not self.shaking),
             records=self.records or (),
             chances=coach.chances if coach.live else (),
-            exact=coach.exact,
         )
 
     @property
@@ -316,17 +316,15 @@ class Session:
         self._ring(table.state)
 
     def _solving(self) -> None:
-        """Screens without a bar, plain ones and the guests', hear of a solve by quarters."""
-        share = self.coach.solving
-        quarter = None if share is None else by_quarters(share)
-        if quarter is not None and quarter != self._quarter_solved:
-            words = f"Working out the best moves, just this once: {quarter}%"
-            if self.network and self.room.status.hosting:
-                self.network.announce(words)
-            elif self.look.plain:
-                self.say(words, "faint")
-        self._quarter_solved = quarter
+        self._solved_so_far(self.coach.solving)
         self.screen.refresh()
+
+    def _tell_of_solve(self, words: str) -> None:
+        """For the screens that have no bar: plain ones, and the guests'."""
+        if self.network and self.room.status.hosting:
+            self.network.announce(words)
+        elif self.look.plain:
+            self.say(words, "faint")
 
     def _ring(self, state: State) -> None:
         playing = not (state.over or self.auto)

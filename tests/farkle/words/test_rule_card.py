@@ -4,8 +4,11 @@ from farkle import load_rules
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.plain import to_plain
 from farkle.rulebook.presets import title
+from farkle.rulebook.rules import value_of
+from farkle.rulebook.scoring import worth
 from farkle.storage.catalogue import parse_loadout
 from farkle.words.rule_card import card_for, rule_card
+from farkle.words.rule_sets import ABOUT
 from net.guest.checks import read_rules
 from tests.kit import table_for
 
@@ -42,3 +45,27 @@ def test_a_lobby_gives_it_before_the_game_starts(farkle):
 def test_the_card_speaks_of_a_first_bank_only_if_that_needs_more(fall, opening):
     rules = load_rules("classic", [f"opening={opening}", "bank_minimum=300", fall])
     assert ("first bank" in " ".join(rule_card(rules).conditions)) == (opening > 300)
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "rule", "value"),
+    [
+        ("box", "500 to start scoring", "opening", 500),
+        ("greed", "300 to start scoring", "opening", 300),
+        ("greed", "five dice", "dice", 5),
+        ("facebook", "bank 300 or more", "bank_minimum", 300),
+        ("facebook", "three farkles in a row", "farkle_streak", 3),
+        ("facebook", "in a row cost 500", "farkle_penalty", 500),
+        ("zilch", "no score give 500", "scoring.no_score", 500),
+    ],
+)
+def test_a_presets_few_words_give_its_rules(name, words, rule, value):
+    # They are written out, since the card's own sentences are too long for a list.
+    assert words in ABOUT[name]
+    assert value_of(load_rules(name), rule) == value
+
+
+def test_a_presets_few_words_give_what_its_hands_pay():
+    assert ABOUT["box"].endswith(f"three 1s score {worth(load_rules('box'), (1, 1, 1)).points}")
+    (four,) = {worth(load_rules("party"), (face,) * 4).points for face in range(2, 7)}
+    assert ABOUT["party"].endswith(f"any four of a kind scores {four:,}")

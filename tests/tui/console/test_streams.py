@@ -9,7 +9,7 @@ from rich.text import Text
 from tests.farkle.test_text import ENGLAND, FAMILY
 from tests.in_process import json_of, run
 from tests.kit import COMMAND
-from tui.console.canvas import Painter
+from tui.console.painter import Painter
 from tui.console.theme import Look
 
 SAVE = "tests/games/v1-score.jsonl"

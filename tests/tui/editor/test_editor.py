@@ -64,6 +64,7 @@ def test_a_figure_that_is_still_to_come_holds_up_no_other():
 def test_a_set_is_built_with_the_arrows_and_saved_by_name():
     with Terminal("rules", "edit", "greed") as terminal:
         terminal.see(r"Points a turn +\d")
+        terminal.until(lambda: terminal.screen.cursor.hidden)  # there is no line to type on
         terminal.press(DOWN + RIGHT)
         terminal.see(r"(?s)How many dice are thrown.*farkles +3.1%  \(was 7.7%\)")
         terminal.see(r"Points a turn +\d+  \(was \d+\)")

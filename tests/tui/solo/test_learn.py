@@ -189,7 +189,7 @@ def test_a_game_of_totals_has_no_throws_to_practise(drills, capsys):
 
 def test_a_first_hint_that_must_wait_is_told_as_it_goes(house):
     ann = house.play("1 2 3 3 5 6", "classic", "target=2550")
-    assert re.search(r"(?s)Working out the best moves, just this once: \d+%.*keep 1", ann("hint"))
+    assert re.search(r"(?s)Finding the best moves, just this once: \d+%.*keep 1", ann("hint"))
     start = len(ann.text)
     for share in 0.3, 0.4, 0.8:  # a real solve may be over before the screen has looked twice
         ann.session.coach.progress(share)

@@ -1,16 +1,12 @@
 """Carries what rich draws into prompt_toolkit, as styled text and never as escape codes."""
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
 from io import StringIO
 from typing import Any
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.formatted_text import StyleAndTextTuples
-from prompt_toolkit.layout import UIContent, UIControl
-from prompt_toolkit.mouse_events import MouseEvent
-from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.utils import get_cwidth
 from rich.cells import cell_len
 from rich.console import RenderableType
@@ -20,15 +16,10 @@ from rich.text import Span, Text
 from tui.console.output import console_for
 from tui.console.theme import Look
 
-NARROWEST = 24  # a narrower terminal sees only the left of the picture
 _EMOJI_SEQUENCE = re.compile(
     "[\U0001f1e6-\U0001f1ff]{2}"  # a country's flag
     "|.(?:[\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]|\u200d[^\\w\\s])+"
 )
-
-
-def colour_depth(look: Look) -> ColorDepth | None:
-    return None if look.colour else ColorDepth.MONOCHROME
 
 
 def hurry_escape(app: Application[Any]) -> None:
@@ -58,12 +49,12 @@ def _style(style: Style | None, colour: bool) -> str:
 
 class Painter:
     def __init__(self, look: Look) -> None:
-        self._look = look
+        self.look = look
         self._console = console_for(look, StringIO(), legacy_windows=False)
         self._fragments = lru_cache(maxsize=512)(self._render)
 
     def style(self, name: str) -> str:
-        return _style(self._console.get_style(name), self._look.colour)
+        return _style(self._console.get_style(name), self.look.colour)
 
     def fragments(self, line: Text) -> StyleAndTextTuples:
         """Remembered, since most lines are the same from one keystroke to the next."""
@@ -71,7 +62,7 @@ class Painter:
 
     def _render(self, words: str, whole: StyleType, spans: tuple[Span, ...]) -> StyleAndTextTuples:
         line = Text(words, whole, spans=list(spans))
-        look, base = self._look, self._console.get_style(line.style)
+        look, base = self.look, self._console.get_style(line.style)
         return [
             (_style(style or base, look.colour), _EMOJI_SEQUENCE.sub(_one_width, look.spelt(text)))
             for text, style, _ in line.render(self._console)
@@ -84,23 +75,3 @@ class Painter:
             Text.assemble(*((text, style or "") for text, style, _ in line))
             for line in self._console.render_lines(drawing, options, pad=False)
         ]
-
-
-class Canvas(UIControl):
-    """A part of the screen that a function draws, for its width and height."""
-
-    def __init__(
-        self,
-        painter: Painter,
-        draw: Callable[[int, int], list[Text]],
-        mouse: Callable[[MouseEvent], None] = lambda event: None,
-    ) -> None:
-        self._painter, self._draw, self._mouse = painter, draw, mouse
-
-    def create_content(self, width: int, height: int) -> UIContent:
-        drawn = self._draw(max(width, NARROWEST), height)[:height]
-        lines = [self._painter.fragments(line) for line in drawn]
-        return UIContent(lines.__getitem__, len(lines), show_cursor=False)
-
-    def mouse_handler(self, mouse_event: MouseEvent) -> None:
-        self._mouse(mouse_event)
