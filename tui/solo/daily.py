@@ -224,7 +224,7 @@ def report(out: Output, result: Daily) -> None:
     if out.as_json:
         out.answer(result.to_dict(), Text)
         return
-    out.console.print(heading(out.look.spelt(f"{result.player}'s daily game of {result.date}")))
+    out.console.print(heading(f"{result.player}'s daily game of {result.date}"))
     for sentence in _sentences(result, out.look):
         out.console.print(sentence, soft_wrap=True)
 
