@@ -1,5 +1,5 @@
 // What the host sends, for the type checker: no browser loads this file.
-// The first part mirrors farkle/words, and the second net/web.
+// tests/net/web/test_types.py holds it to what farkle/words and net/web really send.
 
 /** @typedef {{spans: {text: string, role: string}[]}} Line */
 /** @typedef {{face: number, mood: string, label: string, key: string, letter: string, name: string}} Die */
@@ -78,6 +78,12 @@
  * @property {Line[]} next_game
  */
 
+/** @typedef {{label: string, command: Request | null, about?: string, main?: boolean, sure?: string}} Control */
+/** @typedef {{text: string, controls: Control[]}} ControlRow */
+/** @typedef {{name: string, about: string, command: Request}} Choice */
+/** @typedef {{asking: ControlRow[], first: Control[], switches: Control[], people: ControlRow[]}} Controls */
+/** @typedef {{title: string, about: string, targets: Control[], rules: Choice[], chosen: string, bots: Choice[]}} NextGame */
+
 /**
  * @typedef {object} Room
  * @property {string} game
@@ -100,14 +106,14 @@
  * @property {{text: string, dice: boolean[], progress: number | null} | null} hint
  * @property {Record<string, string>} refusals why each pick that is not offered can't be made
  * @property {{others: string, votes: string[]}} lobby
- * @property {import("./page/scripts/hosting.js").Controls | null} controls only for a co-host
- * @property {import("./page/scripts/hosting.js").NextGame | null} next_game
+ * @property {Controls | null} controls only for a co-host
+ * @property {NextGame | null} next_game
  * @property {{target: string, throw: NextThrow | null, set_up: SetUp | null} | null} sheet
  * @property {Card} card
  * @property {{call: string, farkle: [number, number] | null}} race
  * @property {string[]} review
  * @property {{count: number, ordinary: string, offers: Record<string, string>} | null} dice_choice null without a seat
- * @property {string[]} my_dice null too without a seat
+ * @property {string[] | null} my_dice null too without a seat
  * @property {{url: string, modules: string[], code: string | null} | null} invite
  */
 

@@ -1,11 +1,12 @@
 """The page on a real server, from its front page to a downloaded game."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 
 from farkle.storage import record
-from farkle.text import LONGEST_NAME
+from farkle.text import LONGEST_NAME, player_name, same_name
 from net.wire.online import parse_link
 from tests.net.players import eventually
 from tests.net.serve.rig import Server
@@ -97,6 +98,8 @@ def test_one_browser_keeps_a_seat_at_each_table_and_a_sheet(phone, server):
     bob = phone(str(replace(second, secret="A" * 24))).join("Bob")
     bob.see("That link has a typo")
     bob.button("Open a table").wait_for()
+    ask_in(bob, str(replace(second, url="https://dice.example")), "Bob")
+    bob.see("That link is for dice.example")
     ask_in(bob, str(second), "Bob")
     bob.see("Waiting for Annie")
 
@@ -118,6 +121,12 @@ def test_one_browser_keeps_a_seat_at_each_table_and_a_sheet(phone, server):
     read = "async (all) => all.map((await import('/scripts/seat.js')).bare)"
     links = [parse_link(f"{server.url}/#{each}") for each in typed]
     assert ann.page.evaluate(read, typed) == [it.key or it.code + it.secret for it in links]
+
+    names = ["Zoë", "ZOE\u0308", "Zoe", "Weiß", "WEISS", "WEIẞ", "Kır", "Kir", "Jo  Ann", "jo ann"]
+    pairs = list(combinations(names, 2))
+    compare = "async (pair) => (await import('/scripts/seat.js')).sameName(...pair)"
+    on_the_page = [pair for pair in pairs if ann.page.evaluate(compare, list(pair))]
+    assert on_the_page == [pair for pair in pairs if same_name(*map(player_name, pair))]
 
     server.stop()
     server.file_of(second).unlink()

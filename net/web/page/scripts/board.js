@@ -60,7 +60,7 @@ function standing(player, view) {
 }
 
 /**
- * @param {string} heading
+ * @param {Node | string} heading
  * @param {...HTMLElement} cells
  */
 export function tableRow(heading, ...cells) {
@@ -70,18 +70,12 @@ export function tableRow(heading, ...cells) {
 /** @param {Card} card */
 export function drawCard(card) {
   const hands = card.hands.map(({ name, example, pays }) =>
-    make(
-      "tr",
-      "",
-      make("th", "", name),
-      make("td", "", smallDice(example.split(" ").map(Number))),
-      make("td", "", pays),
-    ),
+    tableRow(name, make("td", "", smallDice(example.split(" ").map(Number))), make("td", "", pays)),
   );
   const counts = card.alike.map(({ count }) => make("th", "", `× ${count}`));
   const alike = [1, 2, 3, 4, 5, 6].map((face) => {
     const pays = card.alike.map((row) => make("td", "", row.pays[face - 1]));
-    return make("tr", "", make("th", "", smallDice([face])), ...pays);
+    return tableRow(smallDice([face]), ...pays);
   });
   byId("rules-title").textContent = card.title;
   const rules = [...card.conditions, ...card.how_to_play].map((rule) => make("li", "", rule));

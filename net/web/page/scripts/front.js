@@ -19,6 +19,8 @@ function go(code, chosen) {
 
 /** The whole link may be pasted in place of its letters. @param {boolean} watch */
 function join(watch) {
+  const site = /^\W*(?:https?:\/\/)?([^/?#]+).*#/.exec(typedIn("code").toLowerCase())?.[1];
+  if (site && site !== location.host) return refuse(`That link is for ${site}. Open it there.`);
   const typed = typedIn("code").replace(/.*#/, "");
   const [code, name] = [bare(typed), typedName(watch)];
   if (code.length < facts.code_length)

@@ -4,12 +4,7 @@ import { chooser, drawList } from "./chooser.js";
 import { action, button, byId, dialog, facts, input, line, make, onSubmit, write } from "./dom.js";
 import { ask, pending } from "./requests.js";
 
-/** @import {Request} from "../../types.js" */
-/** @typedef {{label: string, command: Request | null, about?: string, main?: boolean, sure?: string}} Control */
-/** @typedef {{text: string, controls: Control[]}} Row */
-/** @typedef {{name: string, about: string, command: Request}} Choice */
-/** @typedef {{asking: Row[], first: Control[], switches: Control[], people: Row[]}} Controls */
-/** @typedef {{title: string, about: string, targets: Control[], rules: Choice[], chosen: string, bots: Choice[]}} NextGame */
+/** @import {Choice, Control, ControlRow, Controls, NextGame, Request} from "../../types.js" */
 
 /** @param {{controls: Controls | null, next_game: NextGame | null}} scene */
 export function show({ controls, next_game: next }) {
@@ -74,7 +69,7 @@ function control({ label, command, about = "", main, sure }) {
   return tap;
 }
 
-/** @param {Row} row */
+/** @param {ControlRow} row */
 function row({ text, controls }) {
   return make("div", "row", make("b", "", text), ...controls.map(control));
 }

@@ -12,7 +12,7 @@ export function offerDice({ dice_choice: choice, my_dice: mine, view }) {
   if (!choice) return;
   button("open-loadout").onclick = button("choose").onclick = () => {
     const rows = [...facts.letters.slice(0, choice.count)].map((letter, n) => {
-      const now = mine[n] ?? choice.ordinary;
+      const now = mine?.[n] ?? choice.ordinary;
       const names = [...new Set([choice.ordinary, now, ...Object.keys(choice.offers)])];
       const list = make(
         "select",

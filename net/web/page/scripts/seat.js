@@ -105,10 +105,16 @@ export function follow({ url, name, token, watch = false }) {
   location.replace(`${url.includes("#") ? url : `${url}#`}?${passed}`);
 }
 
+/** The host's `casefold`, which keeps a Turkish ı apart from i. @param {string} name */
+function nameKey(name) {
+  const tidy = name.normalize().replaceAll(/\s+/g, " ").toLowerCase();
+  return tidy.replaceAll(/[^ı]/gu, (letter) => letter.toUpperCase());
+}
+
 /**
  * @param {string} one
  * @param {string} other
  */
 export function sameName(one, other) {
-  return one.toUpperCase() === other.toUpperCase();
+  return nameKey(one) === nameKey(other);
 }
