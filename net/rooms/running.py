@@ -5,8 +5,10 @@ import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from farkle.errors import IllegalAction
 from farkle.game.actions import Entry
 from farkle.game.state import check_seats_for
+from farkle.game.table import TOO_LATE
 from farkle.rooms.bot_runner import Bots
 from farkle.rooms.local import with_loadouts
 from farkle.rooms.network import Link
@@ -103,8 +105,11 @@ class Running:
     async def submit(self, entry: Entry, number: int, *, auto: bool) -> None:
         """The host holds a guest's move while the others gather. The keyboard's waits here
         instead, since any refusal must be raised to whoever made it."""
+        table = self.host.table
         while self.host.succession.gathering and not self.host.closed:
             await asyncio.sleep(0.02)
+        if self.host.table is not table:  # a guest's copy has taken its place
+            raise IllegalAction(TOO_LATE)
         self.host.submit(entry, number, auto=auto)
         self.ticker.now()
         await asyncio.sleep(0)  # a keyboard that never waits must not starve the guests

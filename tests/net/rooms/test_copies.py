@@ -5,7 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from farkle.rooms.commands import Again, Pause
+from farkle import IllegalAction
+from farkle.game.table import Table
+from farkle.rooms.bot_runner import safe_move
+from farkle.rooms.commands import Again, Pause, Start
 from farkle.rulebook.badges import BADGES, with_badges
 from farkle.storage import store
 from farkle.storage.catalogue import parse_loadout
@@ -110,3 +113,34 @@ async def test_a_host_who_was_dealt_out_comes_back_to_their_dice_and_badge(rooms
     await until(lambda: len(bob.status.lobby.members) == 2)
     bob.obey(Again())
     assert {seat.name: seat.loadout for seat in bob.table.seats} == {"Ann": dice[0], "Bob": dice[1]}
+
+
+# The host holds a guest's move, and the keyboard's waits in `Running.submit`, since its refusal is
+# raised to whoever made it. This holds the two together.
+@pytest.mark.parametrize("replaced", [False, True])
+@pytest.mark.parametrize("who", ["Ann", "Bob"])
+@in_a_loop
+async def test_a_move_waits_for_the_guests_and_is_dropped_with_its_game(rooms, who, replaced):
+    ann = await rooms.host()
+    bob = await rooms.join(ann)
+    ann.obey(Start(who))
+    host, mover = ann.host, ann if who == "Ann" else bob
+    await until(lambda: bob.table and bob.table.state.phase == "choice")
+    table, number = host.table, host.table.number
+    host.succession.gather(["someone"], 60)
+    moving = asyncio.create_task(mover.submit(move := safe_move(table.state), number))
+    await asyncio.sleep(0)
+    await until(lambda: mover is ann or host._held)
+    assert table.number == number
+    if replaced:
+        host._begin(Table(replace(table.setup, id="other"), table.entries))
+        for peer in host.connections.welcomed():  # as when a copy is taken
+            host.connections.drop(peer)
+    host.succession.expect_nobody()
+    if replaced:
+        with pytest.raises(IllegalAction, match="Too late"):
+            await moving
+        assert host.table.number == number
+    else:
+        await moving
+        assert table.entries[number] == move
