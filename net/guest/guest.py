@@ -26,9 +26,9 @@ from net.guest.checks import UnknownRule, checked_backup
 from net.guest.connection import Event, Stage
 from net.guest.known_room import KnownRoom
 from net.guest.pending import Answer, PendingMove
-from net.wire import encoding, limits, protocol
+from net.wire import limits, protocol
 from net.wire.copying import checked_name
-from net.wire.encoding import encode
+from net.wire.encoding import check_fits, encode
 from net.wire.limits import Allowance, Clock, Rate
 from net.wire.options import HostOptions
 from net.wire.protocol import Backup, Breach, Hello, OtherVersion, OutOfOrder
@@ -39,16 +39,6 @@ _FORGIVEN_BREACHES = Rate(1 / 60, 2)
 _COST_OF_A_GAME = 20  # counts as this many messages, since each game makes a file
 _LOOK_FOR_NEW_HOST = 0.5  # seconds between rounds of dialling
 _OFFER_AFTER = 2.0  # seconds without a host
-
-
-def _fits(command: Command) -> bool:
-    """Would a host read it? A guest that sends what it can't read is dropped."""
-    try:
-        return list(
-            encoding.Reader(encoding.TO_HOST, limits.GUEST_MESSAGE).feed(encode(command))
-        ) != [None]
-    except Breach:
-        return False
 
 
 class Guest(KnownRoom):
@@ -128,8 +118,7 @@ class Guest(KnownRoom):
         """Send the host a command, which it obeys or refuses in a notice."""
         if not self.seated:
             raise IllegalAction("You are not connected, so that was not sent.")
-        if not _fits(command):
-            raise IllegalAction("That is too long, or too large a number, to send.")
+        check_fits(encode(command))
         if not self._chat.spend(self._now()):
             raise IllegalAction("That is too much at once. Wait a moment.")
         self._send(command)

@@ -80,15 +80,15 @@ class LocalNetwork:
         return is_loopback(ip) or bool(self.network and IPv4Address(ip) in self.network)
 
 
-def local_network(own_ip: str, chosen: str | None = None) -> LocalNetwork:
-    """That of a table announced at `own_ip`. A VPN or a second adapter is not part of it."""
-    prefix = next((each.prefix for each in interfaces() if each.ip == own_ip), None)
-    if prefix is None or not is_nearby(own_ip, chosen):
+def local_network(ip: str, chosen: str | None = None) -> LocalNetwork:
+    """That of a table announced at `ip`. A VPN or a second adapter is not part of it."""
+    prefix = next((each.prefix for each in interfaces() if each.ip == ip), None)
+    if prefix is None or not is_nearby(ip, chosen):
         return LocalNetwork()
     if prefix > _LONGEST_PREFIX:  # it has no neighbours, so take its whole private range
-        ranges = (each for each in (*HOME_RANGES, _CARRIER) if IPv4Address(own_ip) in each)
+        ranges = (each for each in (*HOME_RANGES, _CARRIER) if IPv4Address(ip) in each)
         return LocalNetwork(next(ranges, None))
-    return LocalNetwork(IPv4Network((own_ip, prefix), strict=False))
+    return LocalNetwork(IPv4Network((ip, prefix), strict=False))
 
 
 def in_reach(ip: str, address: str | None) -> bool:
@@ -116,6 +116,13 @@ def check_own(address: str) -> None:
     if not is_own(address):
         own = ", ".join(interface.ip for interface in interfaces())
         raise BadInput(f"This machine has no address {address}. It has: {own}.")
+
+
+def own_ip(typed: str | None) -> str | None:
+    """The address that `--address` chooses, which this machine must have. None means any."""
+    if chosen := chosen_ip(typed):
+        check_own(chosen)
+    return chosen
 
 
 def no_longer_own(address: str | None) -> str:

@@ -19,7 +19,7 @@ from farkle.rooms.bot_runner import in_background
 from farkle.rooms.message import Message
 from farkle.storage.files import reason
 from farkle.text import one_line
-from net.lan.addresses import check_own, chosen_ip, in_reach
+from net.lan.addresses import in_reach, own_ip
 from net.transport.tls_link import dial
 from net.wire import encoding, limits, protocol
 from net.wire.codes import Address
@@ -143,8 +143,7 @@ async def look_up(pins: Collection[str], address: str | None, seconds: float) ->
 
 async def find_tables(address: str | None, seconds: float) -> list[FoundTable]:
     """The tables on the LAN, those that are still open to players first."""
-    if address := chosen_ip(address or None):
-        check_own(address)
+    address = own_ip(address or None)
     looks: dict[Address, asyncio.Task[FoundTable | None]] = {}
 
     def found(table: Announced) -> None:

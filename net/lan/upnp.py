@@ -3,7 +3,6 @@
 import asyncio
 import subprocess
 import sys
-import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,6 +16,7 @@ import msgspec
 from farkle.errors import install_command
 from farkle.storage.files import reason
 from farkle.text import one_line
+from farkle.threads import on_a_thread
 
 LEASE = 3600  # seconds
 _EXIT_WAIT = 1.0  # seconds; a slower router is dealt with after the game has exited
@@ -117,5 +117,5 @@ def _lines_from(pipe: IO[bytes]) -> asyncio.Queue[bytes]:
                     loop.call_soon_threadsafe(lines.put_nowait, line)
             loop.call_soon_threadsafe(lines.put_nowait, b"")
 
-    threading.Thread(target=read, daemon=True).start()
+    on_a_thread(read)
     return lines

@@ -28,7 +28,7 @@ from net.files.private_file import (
 from net.files.tokens import visit_saved_at
 from net.guest.checks import checked_backup
 from net.host.roster import holder_of, unseated_host
-from net.lan.addresses import check_own, chosen_ip, is_own, no_longer_own, parse_ip
+from net.lan.addresses import chosen_ip, is_own, no_longer_own, own_ip, parse_ip
 from net.rooms.hosting import checked_options, new_host_file, next_rules
 from net.rooms.shared import GuestRoom, HostRoom, SharedRoom
 from net.transport import tls
@@ -208,8 +208,7 @@ def _new_table(
 
 def _check_given(pace: float | None, address: str | None) -> None:
     """Check the flags first, so that a bad one is not blamed on the private file."""
-    if chosen := checked_options(HostOptions(address=address, pace=pace or 0)).address:
-        check_own(chosen)
+    checked_options(HostOptions(address=own_ip(address), pace=pace or 0))
 
 
 def _check_host(

@@ -43,9 +43,7 @@ def settings_from(
     proxy: str | None,
 ) -> Settings:
     """Raises BadInput."""
-    if chosen := addresses.chosen_ip(address or SERVER_ADDRESS):
-        addresses.check_own(chosen)
-    address = chosen or EVERYWHERE
+    address = addresses.own_ip(address or SERVER_ADDRESS) or EVERYWHERE
     if url is not None:
         with blaming("--url"):
             url = server_url(url)

@@ -22,6 +22,7 @@ from net.web.phone import Phone
 from net.web.reviews import Reviews, Summarise
 from net.web.room_scene import RoomScene, outdates_the_room
 from net.web.scene import PageScene, screen_of
+from net.wire.encoding import check_fits
 
 _REQUESTS_REMEMBERED = 50  # for each phone; a server can't afford more
 # Stands in for a request that is answered here, so that it still counts against the rate limit.
@@ -122,20 +123,18 @@ class Phones:
         current = (request.game, request.number) == screen_of(table)
         try:
             match request.type:
-                case "move" if len(request.move) > LONGEST_WORD:  # or the door would hang up
-                    raise IllegalAction("That is too long to enter.")
                 case "hint" | "again" | "newsheet" if not current:
                     raise IllegalAction("The game changed before your tap arrived. Look again.")
                 case "hint":
                     self._ask_for_hint(phone.visit.name or "")
                 case "download":
                     phone.tell(self._downloads.latest())
-                # The door hangs up on text that is too long for a message, so ask first, as a
-                # terminal does before it sends one.
-                case "name":
+                case "name":  # these two say what the limit is, as `check_fits` can't
                     new_name(request.name)
                 case "say":
                     chat_line(request.text)
+            if request.type != "move" or len(request.move) > LONGEST_WORD:  # a move must be quick
+                check_fits(data)
             return phone.visit.ask(data)
         except FarkleError as refusal:
             phone.visit.received(_COUNT_ONLY)

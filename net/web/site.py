@@ -85,12 +85,10 @@ def _table_ip(room: Room) -> str | None:
 def _address(room: Room) -> str:
     """The address to serve on: `--address`, else the table's, else the home network's."""
     table = _table_ip(room)
-    if chosen := addresses.chosen_ip(room.web_address):
-        try:
-            addresses.check_own(chosen)
-        except BadInput:
-            if not table:  # else the table has moved to a good address, and the page follows
-                raise
-        else:
+    try:
+        if chosen := addresses.own_ip(room.web_address):
             return chosen
+    except BadInput:
+        if not table:  # else the table has moved to a good address, and the page follows
+            raise
     return table or addresses.best_first(addresses.interfaces(), room.warn)[0].ip

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from farkle.errors import BadInput
+from farkle.errors import BadInput, IllegalAction
 from farkle.rooms.message import Count, Message
 from farkle.storage.json_files import UNREADABLE
 from net.wire import limits
@@ -85,3 +85,11 @@ class Reader:
         if len(line) > self.longest:
             raise Breach(f"a message of more than {self.longest:,} bytes")
         return line
+
+
+def check_fits(line: bytes) -> None:
+    """A host drops whoever sends what it can't read, so ask this first. Raises IllegalAction."""
+    try:
+        list(Reader(TO_HOST, limits.GUEST_MESSAGE).feed(line))
+    except Breach:
+        raise IllegalAction("That is too long, or too large a number, to send.") from None

@@ -92,6 +92,8 @@ async def test_a_name_is_held_to_its_limit_and_is_one_person_after_a_game(room, 
     bob = await client("Bob").join()
     assert "longer than 20" in await ask(bob, "name", name="x" * 70)
     assert "can have only 500" in await ask(bob, "say", text="x" * 501)
+    assert "too large a number" in await ask(bob, "settarget", points=10**20)
+    assert "too long" in await ask(bob, "choosedice", dice=["lucky"] * 50)
     await win(room, bob)
     assert await ask(bob, "name", name="Rob") == ""
     assert [(p["name"], p["wins"]) for p in bob.view["players"]] == [("Rob", 1), ("Ann", 0)]
