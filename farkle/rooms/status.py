@@ -38,7 +38,6 @@ class Member(msgspec.Struct, frozen=True, omit_defaults=True):
     ping: int | None = None  # milliseconds
     host: bool = False
     loadout: tuple[str, ...] = ()  # the names of their dice
-    plays_as: str | None = None  # their name on this game's score sheet, if that differs
     joker: bool = False  # one of their dice has a joker
     badge: str | None = None  # its name
 
@@ -156,7 +155,7 @@ class RoomStatus(Frozen, kw_only=True):
     name: str = ""  # this player's
     lobby: Lobby = Lobby()
     playing: bool = False  # a game has been dealt, and is not over
-    dealt_in: tuple[str, ...] = ()  # by seat, each player's present name; only a host has these
+    dealt_in: tuple[str, ...] = ()  # by seat, each player's present name
     connected: bool = True  # false while a guest is trying to get in
     seconds_left: float | None = None  # until a bot makes the move that is due
     inviting: bool = False  # the host has asked to be reached from the internet
@@ -191,12 +190,6 @@ class RoomStatus(Frozen, kw_only=True):
         if self.lobby.presence_of(name) == "bot":
             return f"{name} is a bot."
         return f"{name} has left." if name in self.lobby.left else ""
-
-    def name_now(self, seat: int, on_sheet: str) -> str:
-        """A rename between games is in the tally, but not on the finished game's score sheet."""
-        if self.dealt_in:
-            return self.dealt_in[seat]
-        return next((m.name for m in self.lobby.members if m.plays_as == on_sheet), on_sheet)
 
     def seat_of(self, name: str) -> int | None:
         return self.dealt_in.index(name) if name in self.dealt_in else None

@@ -114,9 +114,11 @@ def scoreboard(table: Table, viewer: Viewer) -> Scoreboard:
     placed, tally, over = places(state), viewer.tally, state.over
     charted = len(viewer.chances) == len(state.players)
     seat, notes, bots = state.seat, viewer.members, table.setup.bot_seats
+    # A rename between games is in the tally, but not on the finished game's score sheet.
+    names = viewer.status.dealt_in or [player.name for player in state.players]
     rows = [
         Standing(
-            name=(name := viewer.status.name_now(n, player.name) if over else player.name),
+            name=(name := names[n] if over else player.name),
             score=player.score,
             stake=state.stake if n == seat else 0,
             place=placed[n],
@@ -126,7 +128,7 @@ def scoreboard(table: Table, viewer: Viewer) -> Scoreboard:
             farkles=player.farkles,
             wins=tally.get(name, 0),
             chance=viewer.chances[n] if charted else None,
-            note=LEFT if player.removed else notes.get(player.name, ""),
+            note=LEFT if player.removed else notes.get(names[n], ""),
             loadout=tuple([die.name for die in player.loadout]) if player.loadout else (),
             badge="" if player.loadout == () else badge_note(player.badge),
         )

@@ -55,10 +55,8 @@ class Viewer(Frozen, kw_only=True):
 
 def viewer_of(room: Room) -> Viewer:
     """This computer's player. A screen puts in its own controls, and a phone its own seat."""
-    status, notes = room.status, {}
-    for member in status.lobby.members:
-        as_dealt = member.plays_as if room.table else None
-        notes[as_dealt or member.name] = presence(member, status.lobby)
+    status = room.status
+    notes = {member.name: presence(member, status.lobby) for member in status.lobby.members}
     return Viewer(status=status, network=isinstance(room, NetworkRoom), members=notes)
 
 

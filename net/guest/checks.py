@@ -82,7 +82,6 @@ def _member(member: Member) -> Member:
         name=checked_name(member.name),
         presence=member.presence if member.presence in _PRESENCES else "away",
         loadout=tuple(one_line(die)[:LONGEST_DIE_NAME] for die in member.loadout[:MOST_DICE]),
-        plays_as=_name_or_none(member.plays_as),
     )
 
 

@@ -43,6 +43,7 @@ class KnownRoom:
         self._deadline: float | None = None
         self._tally = (backup.night.tally if backup else Tally()).including(table)
         self._plays_as: dict[str | None, str | None] = {}  # its name in a game, by that game's id
+        self._dealt_in: dict[str | None, tuple[str, ...]] = {}  # a roll call may be a game ahead
 
     @property
     def stage(self) -> Stage:
@@ -66,6 +67,14 @@ class KnownRoom:
             return frozenset()
         name = self._plays_as.get(table.setup.id) or self.name
         return frozenset(n for n, seat in enumerate(table.setup.seats) if seat.name == name)
+
+    @property
+    def dealt_in(self) -> tuple[str, ...]:
+        """Empty until the host has said."""
+        if (table := self.table) is None:
+            return ()
+        names = self._dealt_in.get(table.setup.id, ())
+        return names if len(names) == len(table.setup.seats) else ()
 
     @property
     def tally(self) -> Tally:
@@ -113,6 +122,8 @@ class KnownRoom:
         self.watching, self._paused = self.name in lobby.watchers, roll.paused
         self.hints = self.hints if roll.hints is None else roll.hints
         self._tally = read_tally(roll.tally or Tally())
+        shown = {self.table.setup.id: self.dealt_in} if self.table else {}
+        self._dealt_in = shown | {roll.game: tuple(map(checked_name, roll.dealt_in))}
         self._set_clock(roll.clock)
 
     def _read_name(self, named: Named) -> None:

@@ -53,7 +53,7 @@ class Briefing:
         roster, games, present = self._roster, self._games, self._succession.present
         return changed(
             self.ways_in,
-            members=tuple(player.member(games.sheet_name(player)) for player in games.seated),
+            members=tuple(player.member for player in games.seated),
             watchers=tuple(watcher.name for watcher in roster.watchers if not watcher.unseated),
             waiting=tuple(person.name for person in roster.waiting),
             coming=sum(p.watching for p in games.next_seated) if roster.waiting else 0,
@@ -93,6 +93,8 @@ class Briefing:
             link=lobby.link,
             kept=lobby.kept,
             clock=games.clock,
+            game=games.table.setup.id if games.table else None,
+            dealt_in=games.dealt_in,
             host=lobby.host,
             waiting=lobby.waiting[: limits.WATCHERS],
             coming=lobby.coming,

@@ -98,6 +98,10 @@ class Games:
         return [player for player in self._roster.players if not player.left or self.playing]
 
     @property
+    def dealt_in(self) -> tuple[str, ...]:
+        return tuple([person.name for person in self.people])
+
+    @property
     def starts_at(self) -> int | None:
         """How many seats must be filled for a game to start by itself. Only the first one does."""
         return None if self.table else self.options.seats
@@ -154,13 +158,6 @@ class Games:
         seated = self.seated
         people = [*seated, *(person for person in self._roster.everyone if person not in seated)]
         return people[find_seat(typed, [person.seat for person in people], len(seated))]
-
-    def sheet_name(self, person: Person) -> str | None:
-        """Their name on this game's score sheet, if that is no longer their name."""
-        if not (person.plays_as and self.table and person in self.people):
-            return None
-        name = self.table.state.players[self.people.index(person)].name
-        return None if name == person.name else name
 
     def running(self) -> Referee:
         if not self.referee:

@@ -38,7 +38,7 @@ class Host(HostCore):
             name=me.name,
             lobby=lobby,
             playing=games.playing,
-            dealt_in=tuple(person.name for person in games.people),
+            dealt_in=games.dealt_in,
             connected=hosting,
             seconds_left=games.clock,
             guest_dice=games.options.guest_dice,

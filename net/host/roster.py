@@ -98,12 +98,11 @@ class Person(SavedPerson, eq=False):
         check_brought(rules, dice, badge)
         self.loadout, self.badge = dice, badge
 
-    def member(self, sheet_name: str | None) -> Member:
+    @property
+    def member(self) -> Member:
         ping, dice = self.peer.ping if self.peer else None, tuple([d.name for d in self.loadout])
         joker = bool(dice) and any(die.has_joker for die in self.loadout)
-        return Member(
-            self.name, self.presence, ping, self.host, dice, sheet_name, joker, self.badge
-        )
+        return Member(self.name, self.presence, ping, self.host, dice, joker, self.badge)
 
     @property
     def saved(self) -> SavedPerson:

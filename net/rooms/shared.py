@@ -232,6 +232,7 @@ def _guests_status(side: Joining) -> RoomStatus:
         on_a_server=guest.on_a_server,
         lobby=side.lobby,
         playing=guest.table is not None and not guest.over,
+        dealt_in=guest.dealt_in,
         connected=guest.seated,
         seconds_left=guest.seconds_left,
         can_take_over=guest.stage is Stage.HOST_GONE,

@@ -241,6 +241,8 @@ class RollCall(Message, tag="lobby", frozen=True):
     kept: Count | None = None
     coming: Count = 0
     wishes: Annotated[tuple[Wish, ...], Meta(max_length=limits.CONNECTIONS)] = ()  # for co-hosts
+    game: Word | None = None  # the latest, and by seat its players' present names
+    dealt_in: Annotated[tuple[Word, ...], Meta(max_length=MOST_SEATS)] = ()
 
 
 class Welcome(Message, frozen=True):

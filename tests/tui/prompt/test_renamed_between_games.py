@@ -15,3 +15,9 @@ def test_the_scoreboard_and_the_tally_show_one_person(house):
         keyboard.hear("won tonight: Zed 1")
         shown = keyboard.session.view.players[winner]
         assert (shown.name, shown.wins) == ("Zed", 1)
+        assert shown.note
+    renaming("watch")
+    for keyboard in ann, bob:
+        keyboard.until(lambda keyboard=keyboard: len(keyboard.room.status.lobby.members) == 1)
+        shown = keyboard.session.view.players[winner]
+        assert (shown.name, shown.wins) == ("Zed", 1)
