@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from farkle.errors import BadInput, FarkleError
+from farkle.errors import BadInput
 from farkle.rulebook.plain import to_plain
 from farkle.rulebook.rules import Rules
 from farkle.storage.config import ROUTE_OPTIONS, blaming_config, load_config, set_value
@@ -20,7 +20,7 @@ from net.wire.online import (
 )
 from net.wire.protocol import VERSION
 from tui.console.output import Output
-from tui.console.prompts import ask
+from tui.console.prompts import ask_until_read
 
 
 def chosen_server(typed: str) -> ServerLink:
@@ -77,23 +77,19 @@ def ask_table(out: Output) -> list[str]:
     """The flags that join the table whose link is pasted."""
     remembered = load_config().server
     question = "The table's link, or its four letters:" if remembered else "The table's link:"
-    while True:
-        typed = ask(out, question)
+
+    def flags(typed: str) -> list[str]:
         if remembered and (letters := room_letters(typed)):
             return ["--join", letters, "--server"]
-        try:
-            if not is_link(typed):
-                raise BadInput("Paste the whole link, like https://dice.example/#BCDF-...")
-            return ["--join", str(table_link(typed))]
-        except BadInput as error:
-            out.warn(str(error))
+        if not is_link(typed):
+            raise BadInput("Paste the whole link, like https://dice.example/#BCDF-...")
+        return ["--join", str(table_link(typed))]
+
+    return ask_until_read(out, question, flags)
 
 
 def ask_server(out: Output) -> None:
     """Asked once and kept in the settings, so that no command that is shown holds the key."""
-    while not load_config().server:
-        try:
-            typed = ask(out, 'The "Owner link" that farkle serve printed (Esc goes back):')
-            set_value("server", str(owner_link(typed)))
-        except FarkleError as error:
-            out.warn(str(error))
+    if not load_config().server:
+        question = 'The "Owner link" that farkle serve printed (Esc goes back):'
+        ask_until_read(out, question, lambda typed: set_value("server", str(owner_link(typed))))

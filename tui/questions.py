@@ -14,7 +14,7 @@ from farkle.storage.full_game import chosen_rules
 from farkle.storage.rules_file import load_rules
 from farkle.text import new_name
 from tui.console.output import Output, at_a_terminal
-from tui.console.prompts import Back, ask, ask_players, choose
+from tui.console.prompts import Back, ask_players, ask_until_read, choose
 
 BROWSE = 2.0  # seconds spent listening for the LAN's tables
 _RECENT = 100  # saves, searched for last time's scored game
@@ -33,16 +33,17 @@ def named_or_me(player: str | None) -> str:
 
 def ask_name(out: Output) -> str:
     """The name in the settings. It is asked for, and kept there, if there is none."""
-    name = load_config().name
-    while not name:
+
+    def kept(typed: str) -> str:
+        name = new_name(typed or login_name())
         try:
-            name = new_name(
-                ask(out, f"What is your name? (Enter for {login_name()})") or login_name()
-            )
             set_value("name", name)
-        except FarkleError as error:
+        except FarkleError as error:  # the game needs the name, and not the file
             out.warn(str(error))
-    return name
+        return name
+
+    question = f"What is your name? (Enter for {login_name()})"
+    return load_config().name or ask_until_read(out, question, kept)
 
 
 def ask_rules(out: Output, last: Rules | None = None) -> tuple[str, Rules]:
@@ -61,14 +62,13 @@ def ask_rules(out: Output, last: Rules | None = None) -> tuple[str, Rules]:
 
 
 def _ask_target(out: Output, rules: Rules) -> Rules:
-    while not rules.rounds and (
-        typed := ask(out, f"What score wins? (Enter for {rules.target:,})")
-    ):
-        try:
-            return load_rules(rules, [f"target={typed}"])
-        except BadInput as error:
-            out.warn(str(error))
-    return rules
+    if rules.rounds:
+        return rules
+    return ask_until_read(
+        out,
+        f"What score wins? (Enter for {rules.target:,})",
+        lambda typed: load_rules(rules, [f"target={typed}"]) if typed else rules,
+    )
 
 
 def ask_scored_game(
@@ -118,9 +118,5 @@ def ask_room_code(out: Output) -> str:
     """Empty if the player would rather ask the host to let them in."""
     from net.wire.codes import parse_code
 
-    while typed := ask(out, "Room code (or Enter, to ask the host):"):
-        try:
-            return str(parse_code(typed))
-        except BadInput as error:
-            out.warn(str(error))
-    return ""
+    question = "Room code (or Enter, to ask the host):"
+    return ask_until_read(out, question, lambda typed: typed and str(parse_code(typed)))

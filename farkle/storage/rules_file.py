@@ -57,10 +57,10 @@ def load_rules(
         several = isinstance(settings, Iterable) and not isinstance(settings, str)
         texts = settings if several else [settings]
         changes = [setting_in(text) for text in texts]
+    if target is not None:
+        changes.insert(0, ("target", target))
     if sets_target(changes):
         changes.insert(0, ("rounds", 0))  # a new target replaces the source's rounds
-    if target is not None:
-        changes = [("target", target), ("rounds", 0), *changes]
     if rounds is not None:
         changes.append(("rounds", rounds))
     return playable(with_changes(_source(source), changes))

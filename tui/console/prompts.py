@@ -2,15 +2,15 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from rich.text import Text
 
-from farkle.errors import BadInput
+from farkle.errors import BadInput, FarkleError
 from farkle.game.notation import could_be_scored
 from farkle.game.state import MOST_PLAYERS, new_game
 from farkle.rulebook.rules import Rules
-from farkle.text import listed, names_listed, names_meant, new_name, quoted
+from farkle.text import listed, names_listed, names_meant, new_name, printable, quoted
 from tui.console.lines import read_line
 from tui.console.output import Output, at_a_terminal, first_shown
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from prompt_toolkit.formatted_text import StyleAndTextTuples
     from prompt_toolkit.key_binding import KeyBindings
 
+
+T = TypeVar("T")
 
 QUIT_WORDS, BACK_WORD = ("quit", "exit"), "back"  # at any question, where others are answers
 
@@ -52,6 +54,16 @@ def ask(out: Output, question: str) -> str:
         return _answer(read_line())
     except KeyboardInterrupt:
         raise Left from None
+
+
+def ask_until_read(out: Output, question: str, read: Callable[[str], T]) -> T:
+    """What `read` makes of the answer. If it refuses one, say why and ask again."""
+    while True:
+        typed = ask(out, question)
+        try:
+            return read(typed)
+        except FarkleError as refusal:
+            out.console.print(Text(printable(str(refusal)), "warning"), soft_wrap=True)
 
 
 def ask_players(out: Output, rules: Rules, last_time: Sequence[str] = ()) -> list[str]:

@@ -21,7 +21,7 @@ from farkle.storage import store
 from farkle.storage.record import new_setup
 from farkle.text import listed, names_meant, quoted, same_name
 from tui.console.output import Output, grid, heading
-from tui.console.prompts import ask
+from tui.console.prompts import ask_until_read
 from tui.console.theme import Look
 from tui.solo.progress import Progress, keep_progress, load_progress
 from tui.solo.rooms import CountedRoom, check_just_again
@@ -109,11 +109,8 @@ def chosen_rival(ladder: Ladder, typed: str) -> Rival:
 def ask_rival(out: Output, ladder: Ladder) -> Rival:
     usual = chosen_rival(ladder, "")
     earlier = "" if usual is LADDER[0] else ", or type the number of an earlier rival"
-    while True:
-        try:
-            return chosen_rival(ladder, ask(out, f"Press Enter to play the {usual.name}{earlier}."))
-        except BadInput as error:
-            out.warn(str(error))
+    question = f"Press Enter to play the {usual.name}{earlier}."
+    return ask_until_read(out, question, lambda typed: chosen_rival(ladder, typed))
 
 
 def ladder_game(name: str, rival: Rival) -> Setup:

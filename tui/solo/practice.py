@@ -11,7 +11,7 @@ from ai.coaching.advice import advice, cost, costly, why_not
 from ai.coaching.decision import Decision
 from ai.coaching.drills import Drill, by_question, drills_in, mixed, played_by
 from ai.coaching.review import review, why_nothing_to_judge
-from farkle.errors import BadInput, FarkleError
+from farkle.errors import BadInput
 from farkle.game import actions
 from farkle.game.engine import apply
 from farkle.game.notation import spell
@@ -26,7 +26,7 @@ from farkle.words.entries import decision_from
 from farkle.words.moves import keep_or_bank, spelt_keeps
 from farkle.words.rule_card import summary
 from tui.console.output import Output, heading
-from tui.console.prompts import Left, ask
+from tui.console.prompts import Left, ask_until_read
 from tui.panels import dice_panel
 from tui.panels.dice import MEDIUM_ROWS, size_for
 
@@ -138,17 +138,14 @@ def _position(out: Output, state: State) -> Iterator[Text]:
 
 
 def _ask_move(out: Output, state: State) -> actions.Decision:
-    while True:
-        typed = ask(out, "Take it, or start fresh?" if state.offer else "Your move:")
+    def read(typed: str) -> actions.Decision:
         if state.offer:  # at this question, unlike at a game's prompt, one letter is enough
             typed = {"t": "take", "f": "fresh"}.get(typed.lower(), typed)
-        try:
-            if typed == "?" and state.showing:
-                raise BadInput(f"The dice that score: {listed(spelt_keeps(state), 'or')}.")
-            if (move := decision_from(state, typed)) is None:
-                raise BadInput('Type "take", "fresh" or "quit".' if state.offer else _HOW)
-            apply(state, move)
-        except FarkleError as refusal:
-            out.console.print(Text(str(refusal), "warning"))
-        else:
-            return move
+        if typed == "?" and state.showing:
+            raise BadInput(f"The dice that score: {listed(spelt_keeps(state), 'or')}.")
+        if (move := decision_from(state, typed)) is None:
+            raise BadInput('Type "take", "fresh" or "quit".' if state.offer else _HOW)
+        apply(state, move)
+        return move
+
+    return ask_until_read(out, "Take it, or start fresh?" if state.offer else "Your move:", read)

@@ -53,7 +53,7 @@ def drills(monkeypatch, capsys):
                 raise Left
             return left.pop(0)
 
-        monkeypatch.setattr(practice, "ask", ask)
+        monkeypatch.setattr("tui.console.prompts.ask", ask)
         drill(Output(Look(plain=True)), player, "Ann", date(2026, 12, 1) + timedelta(day))
         return " ".join(capsys.readouterr().out.split())
 
