@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -20,7 +20,9 @@ from farkle.arguments import (
     as_loadouts,
 )
 from farkle.errors import BadInput
-from farkle.game.state import Bot, check_seats_for
+from farkle.game.state import MOST_PLAYERS, Bot, check_seats_for
+from farkle.rulebook.dice import Badge, Loadout
+from farkle.rulebook.rules import Rules
 from farkle.text import must_be, whole
 
 if TYPE_CHECKING:
@@ -56,7 +58,7 @@ def _lineup(bots: Iterable[str | Bot]) -> tuple[tuple[str, ...], dict[int, Bot]]
         if isinstance(given, NamedBot) and "piggyback" not in vars(given):
             names.append(given.name)
         elif isinstance(given, str):
-            names.append(given.strip())
+            names.append(given)
         elif callable(given):
             functions[len(names)] = given
             inner = getattr(given, "func", given)  # of a functools.partial
@@ -66,10 +68,25 @@ def _lineup(bots: Iterable[str | Bot]) -> tuple[tuple[str, ...], dict[int, Bot]]
     return tuple(names), functions
 
 
-def check_lineup(names: Sequence[str]) -> None:
-    if not names:
+def matches_for(
+    rules: Rules,
+    lineups: Sequence[Sequence[str]],
+    seed: int | None,
+    fixed_seats: bool,
+    loadouts: Sequence[Loadout],
+    badges: tuple[Badge | None, ...],
+    functions: Mapping[int, Bot] | None = None,
+) -> list[Match]:
+    """One for each lineup of as many bots, all on one seed. Raises BadInput."""
+    from ai.selfplay.match import Match, seed_or_any
+
+    if not lineups[0]:
         raise BadInput("A simulation needs a bot. For a game alone, give just one, like solved.")
-    check_seats_for(len(names), "bots")
+    check_seats_for(len(lineups[0]), "bots")
+    terms = seed_or_any(seed), fixed_seats, tuple(loadouts), functions or {}, badges
+    matches = [Match(rules, tuple(map(str.strip, names)), *terms) for names in lineups]
+    matches[0].start()  # refuses more loadouts than seats
+    return matches
 
 
 def outcome(match: Match, played: Run, over: int | None) -> Simulation:
@@ -95,20 +112,17 @@ def simulate(
     progress: Progress | None = None,
 ) -> Simulation:
     """Play bots against each other, like `farkle simulate`. A bot is a name or any callable."""
-    from ai.selfplay.match import Match, seed_or_any
     from ai.simulator import run
 
     rules, (names, functions) = playable_rules(rules), _lineup(bots)
-    check_lineup(names)
-    seed = seed_or_any(None if seed is None else whole("seed", seed))
+    seed = None if seed is None else whole("seed", seed)
     games = None if games is None else whole("games", games, *GAMES)
     jobs = None if jobs is None else whole("jobs", jobs, *JOBS)
     over = None if over is None else whole("over", over, *OVER)
     if not isinstance(scheduler, str | None):
         raise must_be("scheduler", "an address like tcp://10.0.0.5:8786", scheduler)
-    dice = as_loadouts(rules, loadouts, len(names))
-    worn = as_badges(rules, badges, len(names))
-    match = Match(rules, names, seed, fixed_seats, dice, functions, worn)
+    brought = as_loadouts(rules, loadouts, MOST_PLAYERS), as_badges(rules, badges, MOST_PLAYERS)
+    (match,) = matches_for(rules, [names], seed, fixed_seats, *brought, functions)
     with _same_path(), reporting(progress) as tell:
         stages = in_stages(tell)
         played = run.simulate(

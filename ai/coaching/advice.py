@@ -38,6 +38,7 @@ class Advice:
     why: str
     state: State | None = None
     unsolved: str = ""  # why it goes by points, though there is a rival to beat
+    farkle_cost: float = 0  # by points: what a farkle counts as losing, besides the stake
 
     @property
     def by_chance(self) -> bool:
@@ -106,7 +107,8 @@ def advice(state: State, progress: Progress | None = None, cap: int = 0) -> Advi
         points = ByPoints(cap)
         rows = _by_points(state, points.ranked(state), points.expected(state), cap)
         unsolved = "" if why == ALONE else f"{why}, so this aims for the most points"
-        return replace(_advice(state, rows, False), unsolved=unsolved)
+        lost = points_table(state, cap).terms.cost
+        return replace(_advice(state, rows, False), unsolved=unsolved, farkle_cost=lost)
     ranking = evaluator.ranked(state)
     expected = worths(plain_points(state, cap), state, legal_actions(state))
     moves = [Option(move, _points(state, move), expected[move], win, win) for move, win in ranking]
@@ -138,7 +140,8 @@ def points_advice(state: State, cap: int = 0) -> Advice:
     ranking = [(move, worth / A_WIN) for move, worth in net.items()]
     modelled = values.terms.exact or values.terms.handed_on
     exact = values.exact and not modelled and not state.stake % values.graph.step
-    return _advice(state, _by_points(state, ranking, net, cap), exact)
+    found = _advice(state, _by_points(state, ranking, net, cap), exact)
+    return replace(found, farkle_cost=values.terms.cost)
 
 
 def option_for(advice: Advice, move: Decision) -> Option:

@@ -10,7 +10,7 @@ from ai.coaching.decision import Decision
 from ai.coaching.reasons import Option
 from ai.coaching.review import Card, Review
 from ai.coaching.wording import approximate, falls_left_out
-from ai.turn.choices import closes, farkle_cost, handed_on, least_cap, net_points, penalty, ranked
+from ai.turn.choices import closes, handed_on, least_cap, net_points, ranked
 from ai.turn.measures import A_WIN
 from farkle.errors import IllegalAction
 from farkle.game import actions
@@ -143,7 +143,7 @@ def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[
         if why := why_not_exact(state):
             yield approximate(why)
         return
-    if lost := penalty(state) if for_points else farkle_cost(state):
+    if lost := found.farkle_cost:
         yield f"A farkle now also counts as losing {lost:,.0f}, for the penalty."
     elif rules.farkle_penalty and for_points:
         yield (
@@ -169,7 +169,7 @@ def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[
 
 def _against_a_rival(state: State, found: Advice, cap: int) -> str:
     paired = replace(state, players=(state.player, Player("Rival", opened=True)), seat=0)
-    best = ranked(net_points(paired, penalty(state), cap), paired)[0][0]
+    best = ranked(net_points(paired, found.farkle_cost, cap), paired)[0][0]
     verdict = "is still best" if best == found.moves[0].action else "is better"
     return f"These points leave out the next player's piggyback. With it, {spell(best)} {verdict}."
 

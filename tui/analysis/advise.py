@@ -15,7 +15,8 @@ from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.presets import rules_called, title
 from farkle.text import percent, plural
 from farkle.words.narration import lettered_names
-from tui.analysis.shared import badge_lines, ranking, standing
+from tui.analysis.shared import badge_lines, standing
+from tui.console.charts import figure_rows
 from tui.console.output import Output, heading
 from tui.console.theme import Look
 
@@ -82,7 +83,8 @@ def _lines(
         return
     yield Text()
     shown = found.moves[:MOST_SHOWN] if loadout else found.moves
-    yield from ranking("Move", [(spell(move.move), _figures(found, move)) for move in shown], look)
+    rows = [(spell(move.move), _figures(found, move)) for move in shown]
+    yield from figure_rows("Move", rows, look, ranked=True)
     if more := len(found.moves) - len(shown):
         yield Text(f"And {plural(more, 'worse move')}.", "faint")
     yield Text()

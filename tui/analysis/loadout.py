@@ -16,8 +16,9 @@ from farkle.rulebook.presets import title
 from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import catalogue
 from farkle.text import listed, percent, shell_words
-from tui.analysis.shared import badge_lines, ranking
+from tui.analysis.shared import badge_lines
 from tui.brought import is_kingdom_come, usual_bag
+from tui.console.charts import figure_rows
 from tui.console.output import Output, heading
 from tui.console.theme import Look
 
@@ -104,7 +105,7 @@ def _lines(
         yield Text("These dice are all fair, so there is only one loadout.")
     yield Text()
     rows = [(dice_names(row.dice), _figures(row)) for row in found.loadouts]
-    yield from ranking("Dice", rows, look)
+    yield from figure_rows("Dice", rows, look, ranked=True)
     yield Text()
     yield from _notes(rules, found)
     if is_kingdom_come(rules):

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import isinf
 from typing import TYPE_CHECKING, Any
 
-from rich.console import RenderableType
 from rich.text import Text
 
 from ai.players.registry import needs_solution
@@ -17,7 +16,6 @@ from farkle.rulebook.dice import Loadout, badge_of, dice_names
 from farkle.rulebook.rules import Rules
 from farkle.text import listed, percent
 from farkle.words.badges import tell_badge
-from tui.console.output import grid, plain_figures
 from tui.console.theme import Look
 
 if TYPE_CHECKING:  # most reports have no need of the simulator
@@ -72,20 +70,6 @@ def standing(state: State) -> str:
     mine, *rivals = (f"{score:,}" for score in scores_from_mover(state))
     others = "your rivals have" if rivals[1:] else "your rival has"
     return f"you have {mine} and {others} {listed(rivals)}" if rivals else f"you have {mine}"
-
-
-def ranking(
-    first: str, rows: Sequence[tuple[str, Mapping[str, str]]], look: Look
-) -> Iterator[RenderableType]:
-    """Each row has a name, and its figures by column heading. The best is first."""
-    if look.plain:
-        for rank, (name, figures) in enumerate(rows, 1):
-            yield Text(f"{rank}. {name}: {plain_figures(figures)}")
-        return
-    table = grid(look, ">", first, *(f">{column}" for column in rows[0][1]))
-    for rank, (name, figures) in enumerate(rows, 1):
-        table.add_row(str(rank), name, *figures.values(), style="good" if rank == 1 else None)
-    yield table
 
 
 def with_margin(estimate: Estimate, look: Look, places: int) -> str:

@@ -10,8 +10,8 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ai.api.bot_games import check_lineup, outcome
-from ai.selfplay.match import Match, seed_or_any
+from ai.api.bot_games import matches_for, outcome
+from ai.selfplay.match import Match
 from ai.simulator.run import Run, simulate
 from ai.simulator.significance import Estimate
 from ai.simulator.summary import Simulation, is_level
@@ -57,12 +57,7 @@ def report(
     badges: tuple[Badge | None, ...] = (),
     csv: bool = False,
 ) -> None:
-    seed = seed_or_any(seed)
-    lineups = _lineups(rules, bots, sweep)
-    matches = [
-        Match(rules, names, seed, fixed_seats, tuple(loadouts), badges=badges) for names in lineups
-    ]
-    matches[0].start()  # refuses more loadouts than seats
+    matches = matches_for(rules, _lineups(rules, bots, sweep), seed, fixed_seats, loadouts, badges)
     with redirect_stdout(sys.stderr):  # a bot's prints must not spoil the report
         run = simulate(
             matches, games, jobs=jobs, scheduler=scheduler, stages=out.progress, warn=out.warn
@@ -74,21 +69,18 @@ def report(
         return
     found = outcome(matches[0], run, over)
     if csv:
-        write_csv(sheet_rows(found, found.games, seed))
+        write_csv(sheet_rows(found, found.games, found.seed))
     else:
         page = _page(matches[0], run, over, found, out.look, out.console.width)
         out.answer(found.to_dict(), lambda: Group(*page))
 
 
 def _lineups(rules: Rules, bots: Sequence[str], sweep: str | None) -> list[tuple[str, ...]]:
-    named = tuple(name.strip() for name in without_none(bots))
-    if sweep is not None:
-        rivals = named if bots or rules.rounds else USUAL_BOTS[:1]
-        lineups = [(member, *rivals) for member in family(sweep)]
-    else:
-        lineups = [named if bots else USUAL_BOTS]
-    check_lineup(lineups[0])
-    return lineups
+    named = tuple(without_none(bots))
+    if sweep is None:
+        return [named if bots else USUAL_BOTS]
+    rivals = named if bots or rules.rounds else USUAL_BOTS[:1]
+    return [(member, *rivals) for member in family(sweep)]
 
 
 def _labels(match: Match) -> list[str]:
@@ -197,7 +189,7 @@ def _page(
     yield from _spread(match, found, look, width)
     if not match.rules.rounds:
         rounds = with_margin(found.players[0].likely_rounds, look, 2)
-        how = "finished" if "scoring.hands=win" in match.unknown_to_chain else "reached the target"
+        how = "finished" if match.rules.scoring.winning_hands else "reached the target"
         yield from ("", Text(f"On average someone {how} in round {rounds}."))
     yield Text()
     yield from dice_lines(_labels(match), match.loadouts, match.rules)

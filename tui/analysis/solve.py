@@ -85,10 +85,7 @@ def _whole_table(found: Outlook, at: State, look: Look) -> Iterator[RenderableTy
     if len(set(scores)) == 1:
         who = "going first wins" if at.seat == 0 else "the next to throw wins"
         words, after = f"With all {many} on {scores[0]:,}, {who} ", "."
-    figure = percent(found.win, 0)
-    yield Text.assemble(
-        words, (f"about {figure}" if figure[0].isdigit() else figure, "points"), after
-    )
+    yield _sentence(words, found.win, after, exact=False, places=0)
     yield Text()
     yield heading(f"Best play for {many}: {title(found.rules)}")
     yield from by_seat(at)
@@ -104,8 +101,11 @@ def _whole_table(found: Outlook, at: State, look: Look) -> Iterator[RenderableTy
         yield Text(approximate(found.approximation), "warning")
 
 
-def _sentence(before: str, chance: float, after: str, *, exact: bool) -> Text:
-    figure = percent(chance, 3) if exact else f"about {percent(chance, 1)}"
+def _sentence(before: str, chance: float, after: str, *, exact: bool, places: int = 1) -> Text:
+    """`places` is for a figure that is not exact."""
+    figure = percent(chance, 3 if exact else places)
+    if not exact and figure[0].isdigit():  # >99.9% is rough already
+        figure = f"about {figure}"
     return Text.assemble(before, (figure, "points"), after)
 
 

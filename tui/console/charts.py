@@ -1,9 +1,11 @@
-"""Numbers and bars, as the reports on odds and simulations show them."""
+"""Numbers and bars, as the reports show them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
+from rich.console import RenderableType
 from rich.text import Text
 
+from tui.console.output import grid
 from tui.console.theme import Look
 
 
@@ -12,6 +14,31 @@ def one_in(share: float) -> str:
         return "never"
     odds = 1 / share
     return "1 in " + (f"{odds:,.0f}" if odds >= 100 else f"{odds:.3g}")
+
+
+def figure_rows(
+    first: str, rows: Sequence[tuple[str, Mapping[str, str]]], look: Look, *, ranked: bool = False
+) -> Iterator[RenderableType]:
+    """Each row has a name, and its figures by column heading. If `ranked`, the best is first.
+    In plain words, empty cells are left out."""
+    if look.plain:
+        for rank, (name, figures) in enumerate(rows, 1):
+            told = (f"{column.lower()} {figure}" for column, figure in figures.items() if figure)
+            yield Text(f"{f'{rank}. ' * ranked}{name}: {', '.join(told)}")
+        return
+    table = grid(look, *[">"] * ranked, first, *(f">{column}" for column in rows[0][1]))
+    for rank, (name, figures) in enumerate(rows, 1):
+        style = "good" if ranked and rank == 1 else None
+        table.add_row(*[str(rank)] * ranked, name, *figures.values(), style=style)
+    yield table
+
+
+def upright_bars(look: Look, shares: Sequence[float], height: int) -> dict[int, str]:
+    """The rows of a chart from the top down, numbered from 0 at its foot: a cell for each share."""
+    return {
+        row: "".join(look.column(share * height - row) for share in shares)
+        for row in reversed(range(height))
+    }
 
 
 def bar(look: Look, share: float, width: int, style: str, mark: float | None = None) -> Text:

@@ -143,11 +143,6 @@ def by_quarters(doing: str, say: Callable[[str], None]) -> Callable[[float | Non
     return advance
 
 
-def plain_figures(figures: Mapping[str, str]) -> str:
-    """A row of a table as words, such as `luck +3, grade A`. Empty cells are left out."""
-    return ", ".join(f"{column.lower()} {figure}" for column, figure in figures.items() if figure)
-
-
 def grid(look: Look, *columns: str) -> "Table":
     """A table in the house style. A heading that starts with `>` is set to the right."""
     from rich.table import Table  # a game starts without it

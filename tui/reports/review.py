@@ -19,7 +19,8 @@ from farkle.game.table import Table
 from farkle.rulebook.presets import title
 from farkle.text import percent, plural
 from farkle.words import narration
-from tui.console.output import Output, grid, heading, plain_figures
+from tui.console.charts import figure_rows
+from tui.console.output import Output, heading
 from tui.console.theme import Look
 from tui.reports.win_chart import chart_lines
 
@@ -119,16 +120,11 @@ def _cards(found: Review, look: Look, width: int) -> Iterator[RenderableType]:
             "Grade": player.grade or "",
         }
         rows.append((player.name, figures))
-    if look.plain:
-        for name, figures in rows:
-            yield Text(f"{name}: {plain_figures(figures)}")
-    else:
-        columns = [c for c in rows[0][1] if width >= 76 or c in ("Luck", "Mistakes", "Grade")]
-        columns = [c for c in columns if any(figures[c] for _, figures in rows)]
-        table = grid(look, "Player", *(f">{column}" for column in columns))
-        for name, figures in rows:
-            table.add_row(name, *(figures[column] for column in columns))
-        yield table
+    wide = look.plain or width >= 76
+    columns = [c for c in rows[0][1] if wide or c in ("Luck", "Mistakes", "Grade")]
+    columns = [c for c in columns if any(figures[c] for _, figures in rows)]
+    shown = [(name, {column: figures[column] for column in columns}) for name, figures in rows]
+    yield from figure_rows("Player", shown, look)
     yield Text("Luck: how good the throws were. Mistakes: what poor choices cost.", "faint")
     if any(player.grade for player in found.players):
         yield Text("Accuracy: 100% is the best move every time, and 0% is guessing.", "faint")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from farkle.statistics.error_rates import ErrorRate, Errors
+from tui.console.charts import upright_bars
 from tui.console.output import heading
 from tui.console.theme import Look
 
@@ -51,10 +52,10 @@ def _chart(games: Sequence[Reviewed], look: Look, width: int) -> Iterator[Text]:
     ends = [len(games) * n // count for n in range(count + 1)]
     errors = [error_rate(games[ends[n] : ends[n + 1]]) for n in range(count)]
     top, wide = max(errors) or 0.01, min(room // count - 1, 4)
-    heights = [max(error / top * _HEIGHT, 1 / 8) for error in errors]  # so that each can be seen
-    for row in reversed(range(_HEIGHT)):
+    shares = [max(error / top, 1 / 8 / _HEIGHT) for error in errors]  # so that each can be seen
+    for row, strip in upright_bars(look, shares, _HEIGHT).items():
         label = {_HEIGHT - 1: in_percent(top), 0: "0"}.get(row, "")
-        cells = [look.column(height - row) * wide for height in heights]
+        cells = [cell * wide for cell in strip]
         axis = f"{label:>{_AXIS - 2}} {look.glyph('│', '|')}"
         yield Text.assemble((axis, "faint"), (" ".join(cells).rstrip(), "points"))
     first, last = str(games[0].day), f" to {games[-1].day}"

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from ai.coaching.review import Moment
 from farkle.text import percent
+from tui.console.charts import upright_bars
 from tui.console.theme import Look
 
 HEIGHT = 8
@@ -32,8 +33,7 @@ def _axis(moments: Sequence[Moment], margin: int) -> Text:
 def _duel(chart: Sequence[Moment], look: Look, width: int) -> Iterator[Text]:
     margin, moments = 6, _sampled(chart, max(width - 7, 10))
     labels = {HEIGHT - 1: "100%", HEIGHT // 2 - 1: "50%", 0: "0%"}
-    for row in reversed(range(HEIGHT)):
-        strip = [look.column(moment.chances[0] * HEIGHT - row) for moment in moments]
+    for row, strip in upright_bars(look, [each.chances[0] for each in moments], HEIGHT).items():
         line = Text(f"{labels.get(row, ''):>4} {look.glyph('│', '|')}", "faint")
         style = "prompt" if row >= HEIGHT // 2 else "other"
         for glyph in strip:
@@ -49,11 +49,11 @@ def _field(chart: Sequence[Moment], names: Sequence[str], look: Look, width: int
     moments, height = _sampled(chart, max(width - margin - 1, 10)), 2 if len(names) <= 6 else 1
     for seat, name in enumerate(names):
         chances = [sum(moment.chances[seat : seat + 1]) for moment in moments]
-        for row in reversed(range(height)):
+        for row, strip in upright_bars(look, chances, height).items():
             label = set_cell_size("" if row else name, margin - 2)
-            strip = "".join(look.column(chance * height - row) for chance in chances).rstrip()
             style = "other" if seat % 2 else "prompt"
-            yield Text.assemble(f"{label} ", (look.glyph("│", "|"), "faint"), (strip, style))
+            axis = look.glyph("│", "|"), "faint"
+            yield Text.assemble(f"{label} ", axis, (strip.rstrip(), style))
     yield _axis(moments, margin)
 
 

@@ -15,7 +15,7 @@ from ai.players.registry import make_bot
 from farkle import BadInput, load_rules
 from farkle.game.notation import parse
 from farkle.storage import record
-from tests.kit import play_out, table_for
+from tests.kit import play_out, played, table_for
 from tui.console.output import console_for
 from tui.console.theme import Look
 from tui.reports.review import render
@@ -107,8 +107,7 @@ def test_advise_for_the_win():
     assert (moves[0]["action"], moves[0]["dice"], moves[0]["win"]) == ("bank", [1, 5], 1)
     wins = [move["win"] for move in moves]
     assert wins == sorted(wins, reverse=True)
-    with pytest.raises(BadInput, match="too large"):
-        run("advise 1 --scores 0,0 --target 1000000")
+    assert "too large to solve" in answer("advise 1 --scores 0,0 --target 1000000")["notes"][0]
 
 
 def test_advise_on_a_farkle():
@@ -177,3 +176,14 @@ def test_the_chart_ends_at_the_result():
     top = next(line for line in page(table, Look(), 80).splitlines() if line.startswith("100%"))
     assert re.fullmatch("100% │ +█+", top)
     assert "After round 2: Ann 100%, Bob 0%" in page(table, Look(plain=True), 80)
+
+
+def test_a_figure_that_is_only_a_bound_is_not_also_called_rough():
+    assert run("solve --rounds 2 --scores 9000,0").startswith("You win >99.9% of games")
+
+
+def test_a_review_does_not_count_someone_who_left_as_a_rival(tmp_path):
+    moves = "remove Cy, roll 1 1 1 2 3 4, keep 1 1 1, roll 2 3 4"
+    path = tmp_path / "game.jsonl"
+    path.write_bytes(record.encode(played(moves, names=("Ann", "Bob", "Cy"))))
+    assert "Scores: Ann 0, Bob 0, Cy 0 (left). Threw 1 1 1 2 3 4." in run("review", str(path))
