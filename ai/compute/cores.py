@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -12,6 +13,8 @@ T = TypeVar("T")
 
 solving_apart = threading.Event()  # set while games are to be solved in a child process
 _one_core = threading.Event()
+# They are kept, since a solve shares work out thousands of times. None starts until it is needed.
+_helpers = ThreadPoolExecutor(max(usable_cores() - 1, 1))
 
 
 class NoNumba(BadInput):
@@ -30,7 +33,7 @@ def cores() -> int:
 def share_out(tasks: Sequence[T], work: Callable[[int, T], None], workers: int) -> None:
     """Do work(worker, task) for every task. This thread is worker 0, so Ctrl-C gets through.
 
-    The rest are plain threads, which never hold up the program's exit.
+    It does whatever no helper has begun, so a busy machine keeps nobody waiting.
     """
     waiting = list(reversed(tasks))
     failures: list[BaseException] = []
@@ -46,13 +49,11 @@ def share_out(tasks: Sequence[T], work: Callable[[int, T], None], workers: int) 
         except BaseException as failure:
             failures.append(failure)
 
-    others = range(1, min(workers, len(tasks)))
-    threads = [threading.Thread(target=run, args=(n,), daemon=True) for n in others]
-    for thread in threads:
-        thread.start()
+    helping = [_helpers.submit(run, n) for n in range(1, min(workers, len(tasks)))]
     run(0)
-    for thread in threads:
-        thread.join()
+    for helper in helping:
+        if not helper.cancel():
+            helper.result()
     if failures:
         raise failures[0]
 

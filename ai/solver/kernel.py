@@ -4,14 +4,13 @@ The loops release the GIL, allocate nothing, and trust the indices that they are
 """
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ai.compute.arrays import Array, Floats, Ints
-from ai.compute.cores import cores
+from ai.compute.cores import cores, share_out
 from ai.compute.jit import compiled, inlined, u64
 from ai.compute.simd import (
     any_above,
@@ -113,7 +112,7 @@ def _past_the_top(space: Workspace, rivals: Rivals | None, top: int, throws: Pro
 
 
 @inlined
-def _share_out(
+def _rivals_shares(
     space: Workspace,
     rivals: Rivals,
     row: int,
@@ -182,7 +181,8 @@ def _work_back(
             if noted:
                 store(space.throws, row * space.throws.shape[1] + asked, mean)
             if rivals is not None:
-                _share_out(space, rivals, row, top, noted, mean, throws, (u64(known), u64(node)))
+                at = u64(known), u64(node)
+                _rivals_shares(space, rivals, row, top, noted, mean, throws, at)
             if row == top:
                 continue
             bank = load(banks, offer, 0)
@@ -267,8 +267,6 @@ def play_compiled(movers: Sequence[Mover], top: int, shares: int) -> Play:
     ]
     options = max(len(throws.places) // len(throws.firsts) for throws in programs)
     lanes = spaces[0][0][1].best.shape[2]
-    # A solve plays thousands of times, too often to start threads for each.
-    helpers = ThreadPoolExecutor(max(count - 1, 1))
 
     def play(banks: Banks, turns: Turns, farkles: Floats, stakes: int, rising: bool) -> Array:
         out = np.empty((len(farkles), stakes, len(movers[0].takers), shares), np.float32)
@@ -279,14 +277,7 @@ def play_compiled(movers: Sequence[Mover], top: int, shares: int) -> Play:
             for who, first, end in turns.by_mover()
             for block, space in zip(range(first, end, lanes)[:parts], spaces[who], strict=False)
         ]
-        given = {task: helpers.submit(task) for task in tasks[1:] if parts > 1}
-        # This thread does whatever no helper has begun, so a busy machine keeps nobody waiting.
-        for task in tasks:
-            if task not in given or given[task].cancel():
-                task()
-        for future in given.values():
-            if not future.cancelled():
-                future.result()
+        share_out(tasks, lambda _, task: task(), count if parts > 1 else 1)
         return out
 
     return play
