@@ -193,7 +193,7 @@ def _counts_odd_points(plain: Rules, seats: int) -> bool:
     Otherwise only its distance from the target counts, and a player's odd points never change.
     """
     # Hitting the floor wipes out a score's odd points, which would have settled a tie.
-    ties = plain.ending != "instant" and (bool(plain.farkle_penalty) or seats > 2)
+    ties = plain.has_last_turns and (bool(plain.farkle_penalty) or seats > 2)
     return ties or by_the_score(plain)
 
 
@@ -232,7 +232,7 @@ def starting_grid(rules: Rules, players: int = 2, loadouts: Loadouts = FAIR) -> 
 def has_kingmakers(rules: Rules, players: int) -> bool:
     """Can a move that hardly matters to the mover matter so much to the rivals that the solution is
     only an estimate? A bump can; and so can a bank that is forced on one who has lost."""
-    forced = rules.throws and rules.piggyback and essentials(rules).ending != "instant"
+    forced = rules.throws and rules.piggyback and rules.has_last_turns
     return players > 2 and bool(rules.bumps or forced)
 
 
@@ -246,7 +246,7 @@ def holds_points(rules: Rules, players: Sequence[Player], stake: int) -> bool:
         return not any(points % step for points in (stake, *scores))
     if _counts_odd_points(plain, len(players)):
         return not any(points % _unit(rules, players, len(players)) for points in (stake, *scores))
-    return rules.ending == "instant" or not stake % step
+    return not (rules.has_last_turns and stake % step)
 
 
 @dataclass(frozen=True, slots=True)

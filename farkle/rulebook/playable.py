@@ -183,7 +183,7 @@ def _check_loadout(rules: Rules, loadout: Loadout) -> None:
     whole = [worth(rules, dice) for dice in possible]
     hot = ((dice, paid) for dice, paid in zip(possible, whole, strict=True) if paid)
     banks_hot_dice = any(may_bank(rules, dice, dice, paid) for dice, paid in hot)
-    stops_at_target = rules.ending == "instant" and banks_hot_dice and not rules.rounds
+    stops_at_target = banks_hot_dice and not rules.has_last_turns
     if all(whole) and not (stops_at_target or rules.throws):
         raise BadInput("That loadout makes hot dice at every throw, so a turn need never end.")
     paid = (keep for dice in possible for keep in keeps(rules, dice).values())

@@ -75,3 +75,9 @@ def test_a_loadout_that_could_never_stop_is_refused(barring):
     ones = parse_loadout("1:0:0:0:0:0 x6", barring(lambda throw, kept: False, ending="instant"))
     with pytest.raises(BadInput, match="hot dice at every throw"):
         playable_with(barring(lambda throw, kept: throw == kept, ending="instant"), ones)
+
+
+@pytest.mark.parametrize("ending", ["instant", "last-turn", "finish-round"])
+def test_an_exact_finish_stops_dice_that_are_always_hot_whatever_the_ending(ending):
+    rules = load_rules("classic", ["exact_finish=true", f"ending={ending}"])
+    playable_with(rules, parse_loadout("1:0:0:0:1:0 x6", rules))
