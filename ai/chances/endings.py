@@ -12,8 +12,8 @@ from ai.compute.arrays import Floats, Ints
 from ai.compute.rounding import ceil_div
 from ai.solver.grid import Grid
 from ai.solver.reading import Seats
-from ai.solver.scores import after_farkles, least_banks
-from ai.solver.turn import FORBIDDEN, Mover
+from ai.solver.scores import after_farkles, equalled, least_banks
+from ai.solver.turn import FORBIDDEN, Mover, to_gain
 from farkle.game.falls import after_bank
 from farkle.game.state import Player, State
 from farkle.rulebook.arithmetic import is_last_turn, penalty_due, replies
@@ -35,7 +35,7 @@ class Endings(NamedTuple):
         stakes, farkle = np.arange(self.banks.shape[-1]), self.farkle[:, None]
         scaled: Floats = self.banks - farkle
         alike = (scaled > -NOISE) & (scaled < NOISE)
-        scaled *= 1 / np.maximum(1 - farkle, NOISE)
+        scaled *= 1 / to_gain(farkle)
         np.copyto(scaled, A_STEP * (held + stakes), where=alike)
         np.copyto(scaled, 1.0, where=self.banks >= 1)
         np.copyto(scaled, FORBIDDEN, where=stakes < self.least[:, None])
@@ -174,9 +174,7 @@ class Planner(ABC):
         its position with the rivals fallen already."""
         if not self._misses_bumps():
             return np.zeros(0, np.int64), np.zeros(0, np.int64), at
-        scores = self.seats(at).scores
-        level = (scores[:, :1] + stakes)[..., None] == scores[:, None, 1:]
-        games, columns = np.nonzero(level.any(axis=-1) & (stakes > 0))
+        games, columns = np.nonzero(equalled(self.seats(at).scores, stakes).any(axis=-1))
         fallen = at.take(games)
         for row, latest, seat, points in zip(
             fallen.scores, fallen.latest.tolist(), fallen.seat, stakes[columns], strict=True

@@ -1,6 +1,7 @@
 """Each side's last turn with a score to beat, and the play-off that a tie may lead to."""
 
 from dataclasses import dataclass
+from math import log10
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from farkle.rulebook.in_force import house_rules_in
 # do with this under the house rules and dice that can make a turn costly.
 ROUGHLY_NEVER = 1e-4
 _SHORT = 256  # steps: where the target is no further, looking for a nearer horizon doesn't pay
+_STEPS_A_TENTH = 64  # a first guess at how much further a turn gets a tenth as often
 
 
 def to_catch(deficit: Ints, step: int, least: Ints | int, most: int) -> tuple[Ints, Array]:
@@ -83,22 +85,32 @@ def usual_steps(reach: Floats) -> float:
     return float((reach * np.arange(len(reach))).max())
 
 
+def within_reach(player: Mover, never: float, most: int, least: int = 1) -> Floats:
+    """[offer, n]: the best chance of banking n steps.
+
+    It ends at the first n from `least` up that no way of playing is likely to reach, or at `most`.
+    """
+    rows = min(max(round(-_STEPS_A_TENTH * log10(never)), least), most)
+    while True:
+        reach = best_chances(player, rows, [1], win=0)[:, 0]
+        best = reach.max(axis=0)
+        if len(rare := np.flatnonzero(best[least:] < never)):
+            return reach[:, : least + rare[0] + 1]
+        if rows == most:
+            return reach
+        needed = rows * log10(never) / log10(min(best[-1], 0.5))
+        rows = min(int(1.1 * needed) + 1, most)
+
+
 def _horizon(player: Mover, never: float, enough: int | None) -> int:
     """The stake, in steps, that no way of playing is likely to reach; or `enough`, if less."""
-    most = enough or MOST_STAKES
-    rows = min(512, most)
-    while (reach := best_chances(player, rows, [1], win=0).max(axis=0)[0])[-1] >= never:
-        if rows == enough:
-            return enough
-        if rows == most:
-            raise BadInput(
-                "These rules are too large to solve: a last turn can have more than "
-                f"{MOST_STAKES:,} different totals. Give fewer points for the best hands, or use "
-                "rounder numbers."
-            )
-        needed = rows * np.log(never) / np.log(min(reach[-1], 0.5))
-        rows = min(int(1.1 * needed) + 1, most)
-    return max(int(np.argmax(reach < never)), 1)
+    reach = within_reach(player, never, enough or MOST_STAKES)
+    if not enough and reach[:, -1].max() >= never:
+        raise BadInput(
+            f"These rules are too large to solve: a last turn can have more than {MOST_STAKES:,} "
+            "different totals. Give fewer points for the best hands, or use rounder numbers."
+        )
+    return int(reach.shape[1]) - 1
 
 
 def play_off(grid: Grid, players: list[Mover], rows: int) -> float:

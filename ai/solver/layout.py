@@ -25,6 +25,11 @@ def steps_to_target(grid: Grid, places: Ints) -> Ints:
     return ceil_div(grid.size - places, grid.stride)
 
 
+def leads_in_rounds(horizon: int) -> Ints:
+    """Those that a game of fixed rounds tells apart, in steps. Any larger lead is decisive."""
+    return np.arange(-2 * horizon, 2 * horizon + 1)
+
+
 class Layout:
     """The table of a game to a target, which has the chances as a player ends a turn.
 
@@ -70,7 +75,7 @@ class Slots:
     def __init__(self, grid: Grid, horizon: int) -> None:
         self._grid = grid
         if grid.rules.rounds:  # by my lead
-            self._counts = np.full(4 * horizon + 1, horizon + 1)
+            self._counts = np.full(len(leads_in_rounds(horizon)), horizon + 1)
             rows = (2 * grid.rules.rounds + 1) * grid.streaks
         else:  # by my score
             self._counts = 1 + steps_to_target(grid, np.arange(grid.size))
@@ -84,11 +89,13 @@ class Slots:
         """A turn's first slot, and how many it has.
 
         In a game to a target, `row` is the layout's, and `me` my score in units. In one of fixed
-        rounds they are the turns to go * streaks + the rival's mode, and the place of my lead.
+        rounds they are the turns to go, and the place of my lead.
         """
         grid = self._grid
         if not grid.rules.piggyback:  # looking none up saves 20 ms on `facebook`
             none = np.zeros(np.broadcast(row, next_mode, me).shape, np.int64)
             return none, none + 1
+        if grid.rules.rounds:
+            row = row * grid.streaks + next_mode
         offered, first = grid.opened(next_mode), 1 + row * self._starts[-1] + self._starts[me]
         return np.where(offered, first, 0), np.where(offered, self._counts[me], 1)

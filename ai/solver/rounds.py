@@ -7,7 +7,7 @@ import numpy as np
 from ai import Progress
 from ai.solver.grid import Grid
 from ai.solver.last_turn import LastTurns, drawing_level, usual_steps
-from ai.solver.layout import Slots
+from ai.solver.layout import Slots, leads_in_rounds
 from ai.solver.solution import RoundsSolution, Solution
 from ai.solver.turn import Banks, TurnBackend, Turns, movers, unscaled
 
@@ -15,14 +15,13 @@ from ai.solver.turn import Banks, TurnBackend, Turns, movers, unscaled
 def solve_rounds(
     grid: Grid, last_turns: LastTurns, backend: TurnBackend, progress: Progress
 ) -> Solution:
-    """Leads are in steps, with level in the middle. Any lead beyond the ends is decisive."""
     rules, top, modes = grid.rules, last_turns.horizon, range(grid.modes)
-    leads, players = np.arange(-2 * top, 2 * top + 1), movers(grid)
-    places, size, slots = leads + 2 * top, len(leads), Slots(grid, top)
+    leads, players = leads_in_rounds(top), movers(grid)
+    places, size, slots = leads - leads[0], len(leads), Slots(grid, top)
     table = np.ones((2 * rules.rounds + 1, grid.modes, grid.modes, size + top))
     table[0, ..., :size] = last_turns.final(1, leads)
     last_banks = table[0, 0, 0].copy()
-    last_banks[2 * top] = drawing_level(grid, last_banks[2 * top])
+    last_banks[size // 2] = drawing_level(grid, last_banks[size // 2])
     offers = np.zeros((slots.total, len(players[0].takers), 1), np.float32)
     play, stakes = backend(players, top, 1), np.arange(top + 1 if rules.piggyback else 1)
     for left, mine, theirs in product(range(2 * rules.rounds), modes, modes):
@@ -31,7 +30,7 @@ def solve_rounds(
         if due and rules.farkle_penalty == "all":
             cost = _usual_score(last_turns, side, rules.rounds - 1 - left // 2)
         farkles = np.interp(leads - cost / grid.step, leads, table[left, mode, theirs, :size])
-        runs = slots.of(left * grid.streaks + theirs, theirs, places)
+        runs = slots.of(left, theirs, places)
         turns = Turns.plain(size, side, places, grid.least(mine), top, *runs)
         banks = Banks((table[left, 0, theirs] if left else last_banks).reshape(-1, 1), 1, offers)
         throws = play(banks, turns, farkles, len(stakes), True)[..., 0]
@@ -40,7 +39,7 @@ def solve_rounds(
         if rules.piggyback and theirs == 0 and grid.opened(mine):
             # A bank of s steps from the lead at a place leaves the taker that much further behind.
             taker = np.maximum(size - 1 - places[:, None] - stakes, 0)
-            first, _ = slots.of((left + 1) * grid.streaks + mine, mine, places)
+            first, _ = slots.of(left + 1, mine, places)
             offers[first[:, None] + stakes, :, 0] = worths[taker, stakes]
         progress((left + 1) / (2 * rules.rounds))
     return RoundsSolution(grid, last_turns, table[..., :size].astype(np.float32), offers)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ai.compute.arrays import Ints
 from ai.solver.grid import Grid
@@ -46,11 +47,17 @@ def bumped(grid: Grid, scores: Ints, began: Ints) -> Ints:
     return _asked(lambda score, start: bumped_to(grid.rules, score, start), scores, began)
 
 
+def equalled(scores: Ints, stakes: Ints) -> NDArray[np.bool_]:
+    """[game, stake, rival], from scores by [game, seat]: does the first seat's bank draw level?"""
+    behind = scores[:, None, 1:] - scores[:, None, :1]
+    return np.asarray((behind == stakes[:, None]) & (behind > 0))
+
+
 def after_banking(grid: Grid, scores: Ints, stakes: Ints) -> Ints:
     """[game, stake, seat], from the scores by [game, seat]. The first seat banks."""
     after = scores[:, None].repeat(len(stakes), axis=1)
     after[..., 0] += stakes
     if grid.rules.bumps:
-        game, stake, rival = np.nonzero(after[..., 1:] == after[..., :1])
+        game, stake, rival = np.nonzero(equalled(scores, stakes))
         after[game, stake, rival + 1] = bumped(grid, scores[game, rival + 1], scores[game, 0])
     return after

@@ -14,7 +14,7 @@ from ai.solver.grid import Grid
 from ai.solver.last_round import LastRound
 from ai.solver.last_turn import LastTurns
 from ai.solver.layout import Layout, Slots, units
-from ai.solver.scores import bumped
+from ai.solver.scores import bumped, equalled
 from ai.solver.turn import slot_at
 
 ALMOST = np.float32(1 - 1e-7)  # only a game that is really won is worth 1
@@ -65,13 +65,11 @@ class Solution(ABC):
     def bumps(self, pairs: Pairs, stakes: Ints) -> tuple[Ints, Ints, Pairs]:
         """The games in which one of these banks equals the rival's score, which bank that is, and
         those games with the rival fallen."""
-        game, bank = np.nonzero((pairs.rival_score - pairs.score)[:, None] == stakes)
+        scores = np.column_stack([pairs.score, pairs.rival_score])
+        game, bank, _ = equalled(scores, stakes).nonzero()
         some = Pairs._make(np.broadcast_to(column, pairs.score.shape)[game] for column in pairs)
-        return (
-            game,
-            bank,
-            some._replace(rival_score=bumped(self.grid, some.rival_score, some.score)),
-        )
+        fallen = bumped(self.grid, some.rival_score, some.score)
+        return game, bank, some._replace(rival_score=fallen)
 
     def banking(self, pairs: Pairs, rows: int, held: int = 0) -> Array:
         """[game, n]: after I bank `held` points and n steps more, if the rival starts afresh."""
@@ -204,5 +202,5 @@ class RoundsSolution(Solution):
     def _row(self, pairs: Pairs) -> tuple[Ints, Ints]:
         left, known = self._to_go(pairs)
         lead = (pairs.score - pairs.rival_score) / self.grid.step * np.sqrt(known / left)
-        place = (lead.round().astype(np.int64) + 2 * self.horizon).clip(0, 4 * self.horizon)
-        return known * self.grid.streaks + pairs.rival_mode, place
+        size = self.table.shape[-1]
+        return known, (lead.round().astype(np.int64) + size // 2).clip(0, size - 1)

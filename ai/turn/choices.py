@@ -40,9 +40,9 @@ def least_cap(rules: Rules, loadout: Loadout) -> int:
 
 def plain_points(state: State, cap: int = 0) -> StakeValues:
     """Only the points that this turn banks."""
-    rules, loadout, needed = state.rules, state.player.loadout, _needed(state)
-    if needed and not 0 < cap < needed:
-        return for_points(rules, loadout, Terms(state.minimum, cap=needed, exact=True))
+    rules, loadout = state.rules, state.player.loadout
+    if closes(state, cap):
+        return for_points(rules, loadout, Terms(state.minimum, cap=_needed(state), exact=True))
     return for_points(rules, loadout, Terms(state.minimum, cap=cap or least_cap(rules, loadout)))
 
 

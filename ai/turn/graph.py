@@ -60,8 +60,8 @@ class TurnGraph:
     def __init__(self, rules: Rules, loadout: Loadout, room: int | None = None) -> None:
         rules = rules_for(rules, loadout)
         self.rules, self.loadout, self.room, self.step = rules, loadout, room, point_step(rules)
-        own = loadout or (ORDINARY,) * rules.dice
-        self._chances, self.kinds = [die.chances for die in own], kinds(own)
+        self._dice = loadout or (ORDINARY,) * rules.dice
+        self.kinds = kinds(self._dice)
         sizes, places = range(rules.dice, 0, -1), range(rules.dice)
         pools = dict.fromkeys(self._firsts(dice) for n in sizes for dice in combinations(places, n))
         layer = [(dice, sets) for dice in pools for sets in possible_sets(rules, len(dice))]
@@ -144,7 +144,7 @@ class TurnGraph:
     @cached_property
     def _sides(self) -> Dice:
         """Those that can come up."""
-        return tuple(side for n, side in enumerate(SIDES) if any(c[n] for c in self._chances))
+        return tuple(side for side in SIDES if any(die.weights[side - 1] for die in self._dice))
 
     def faces(self, dice: tuple[int, ...]) -> tuple[list[int], Array, Array]:
         """Every throw of these dice: the dice in some order, each one's side, and its chance.
@@ -156,7 +156,7 @@ class TurnGraph:
         chances: NDArray[np.floating] = np.ones(1)
         for kind in dict.fromkeys(self.kinds[die] for die in dice):
             group = [die for die in dice if self.kinds[die] == kind]
-            more, their_chances = throws_of_equal_dice(self._chances[kind], len(group))
+            more, their_chances = throws_of_equal_dice(self._dice[kind], len(group))
             sides = np.hstack([sides.repeat(len(more), axis=0), np.tile(more, (len(sides), 1))])
             order, chances = order + group, np.outer(chances, their_chances).ravel()
         return order, sides, chances

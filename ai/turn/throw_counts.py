@@ -8,7 +8,7 @@ from itertools import combinations, combinations_with_replacement
 from farkle.game.lettering import kinds_of
 from farkle.rulebook.banking import bankable, limits_banks
 from farkle.rulebook.dice import JOKER, ORDINARY, SIDES, Loadout
-from farkle.rulebook.odds import arrangements, risk, throws, with_another_die
+from farkle.rulebook.odds import arrangements, risk, with_another_die
 from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import hands, is_toxic, keeps
 from farkle.rulebook.shapes import ALIKE, FACES, shapes_in
@@ -109,7 +109,7 @@ def _weighted_throws(dice: Loadout) -> dict[Dice, int]:
 
 def exact_counts(rules: Rules, count: int, dice: Loadout = ()) -> Counts:
     """For so many fair dice, or else for these."""
-    seen = tuple(_weighted_throws(dice).items()) if dice else throws(count)
+    seen = tuple(_weighted_throws(dice or (ORDINARY,) * count).items())
     return _counts(rules, seen, fair=not dice)
 
 

@@ -1,15 +1,13 @@
 """Throws as the rows of arrays: listing them, and merging those that are alike."""
 
 from functools import lru_cache
-from itertools import combinations_with_replacement
-from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
 from ai.compute.arrays import Array
-from farkle.rulebook.dice import SIDES
-from farkle.rulebook.odds import arrangements
+from farkle.rulebook.dice import Die
+from farkle.rulebook.odds import throw_chances
 
 NO_EDGE = -1  # pads a list of edges
 
@@ -35,11 +33,7 @@ def descending(rows: Array) -> Array:
 
 
 @lru_cache(maxsize=256)
-def throws_of_equal_dice(chances: tuple[float, ...], count: int) -> tuple[Array, Array]:
+def throws_of_equal_dice(die: Die, count: int) -> tuple[Array, Array]:
     """By throw: the side of each die, from 0, and the chance."""
-    sides = [side for side, chance in zip(SIDES, chances, strict=True) if chance]
-    throws = list(combinations_with_replacement(sides, count))
-    return (
-        np.array(throws, np.int8) - 1,
-        np.array([arrangements(dice) * prod(chances[n - 1] for n in dice) for dice in throws]),
-    )
+    throws, chances = zip(*sorted(throw_chances((die,) * count).items()), strict=True)
+    return np.array(throws, np.int8) - 1, np.array(chances)

@@ -8,10 +8,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from ai.chances.estimate.styles import span, styles, usual_turn
+from ai.chances.estimate.styles import styles, usual_turn
 from ai.compute.arrays import Array, Floats, Ints
 from ai.compute.rounding import ceil_div
 from ai.solver.grid import Grid
+from ai.solver.layout import units
 from ai.solver.scores import after_farkles, least_banks
 from farkle.rulebook.dice import Loadout
 
@@ -41,16 +42,16 @@ class Pace:
 
     def __init__(self, grid: Grid, loadout: Loadout, players: int) -> None:
         rules, self.styles = grid.rules, styles(grid.rules, loadout)
-        self._target, self._unit, most = rules.target, self.styles.unit, self.styles.most
-        self._size = size = ceil_div(span(rules), self._unit)
-        self._usual = usual_turn(rules) * grid.step / self._unit
+        self._grid = Grid(rules, self.styles.unit)
+        unit, size, most = self._grid.unit, self._grid.size, self.styles.most
+        self._usual = usual_turn(rules) * grid.step / unit
         modes, places = np.divmod(np.arange(grid.modes * size), size)
-        scores, short = rules.target - self._unit * (size - places), size - places
+        scores, short = rules.target - unit * (size - places), size - places
         self._farkled = self.standing(*after_farkles(grid, scores, modes))
         # A turn ends on a standing, or so many units past the target. A winning hand is furthest.
         past = np.arange(most + 2) - short[:, None]
         self._lands = np.where(past < 0, size + past, len(places) + past)
-        least = ceil_div(least_banks(grid, scores, modes), self._unit)
+        least = ceil_div(least_banks(grid, scores, modes), unit)
         if rules.exact_finish:
             self._lands = np.where(past > 0, self._farkled[:, None], self._lands)
             least = np.minimum(least, short)
@@ -70,15 +71,13 @@ class Pace:
             [table, *(self._planned(table, wins, patience) for patience in _PATIENCES)]
             for table, wins in zip(known, margins, strict=True)
         ])  # fmt: skip
-        finished = self.table[
-            ..., FINISHING, :, :
-        ]  # so far by the end of each turn; from now, in it
+        # So far it is by the end of each turn, and from now on in it.
+        finished = self.table[..., FINISHING, :, :]
         now = np.maximum(np.diff(finished[..., -1:], axis=-2, prepend=0), 0)
         finished *= now / np.maximum(finished[..., -1:], 1e-300)
 
     def standing(self, scores: Ints, modes: Ints) -> Ints:
-        places = self._size + (scores - self._target) // self._unit
-        return np.asarray(modes * self._size + places.clip(0, self._size - 1))
+        return np.asarray(modes * self._grid.size + units(self._grid, scores))
 
     def _wins(self, safety: float) -> Floats:
         """[RACING or FINISHING, level]: roughly what each entry of a table adds to the chance of

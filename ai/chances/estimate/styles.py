@@ -13,7 +13,7 @@ from ai.chances.estimate.turn_ends import turn_ends
 from ai.compute.arrays import Floats, Ints
 from ai.compute.rounding import ceil_div
 from ai.solver.grid import MOST_STAKES, Grid
-from ai.solver.last_turn import best_chances, usual_steps
+from ai.solver.last_turn import usual_steps, within_reach
 from ai.solver.turn import FORBIDDEN, Mover, mover, work_back
 from ai.turn.graph import FULL
 from farkle.rulebook.banking import highest_minimum
@@ -37,24 +37,13 @@ def _plain(rules: Rules, loadout: Loadout) -> Mover:
     return mover(replace(rules, exact_finish=False), loadout)
 
 
-def span(rules: Rules) -> int:
-    """The points from the lowest score to the target."""
-    return rules.target - rules.lowest_score
-
-
 @lru_cache(maxsize=32)
 def _reach(rules: Rules, loadout: Loadout) -> Floats:
     """[n, offer]: the best chance of banking n steps, for as far as that matters."""
-    player, step = _plain(rules, loadout), point_step(rules)
-    most = MOST_STAKES if rules.rounds else min(4 * span(rules) // step + 200, MOST_STAKES)
-    least = min(ceil_div(highest_minimum(rules), step), most)
-    rows = min(256, most)
-    while True:
-        reach = best_chances(player, rows, [1], win=0)[:, 0].T
-        rare = np.flatnonzero(reach[least:, 0] < _RARELY)
-        if len(rare) or rows == most:
-            return reach[: max(least + rare[0], 2) + 1] if len(rare) else reach
-        rows = min(2 * rows, most)
+    grid = Grid(rules, point_step(rules))
+    most = MOST_STAKES if rules.rounds else min(4 * grid.size + 200, MOST_STAKES)
+    least = max(ceil_div(highest_minimum(rules), grid.step), 2)
+    return within_reach(_plain(rules, loadout), _RARELY, most, least).T
 
 
 @lru_cache(maxsize=32)
@@ -73,10 +62,10 @@ def usual_turn(rules: Rules, loadout: Loadout = ()) -> int:
 
 def unit_of(rules: Rules) -> int:
     """The points that the estimate counts in. It is one step, unless the game is very long."""
-    step, game = point_step(rules), 0 if rules.rounds else span(rules)
+    grid = Grid(rules, point_step(rules))
     turn = ceil_div(len(_reach(rules, ())), _MOST_IN_A_TURN)
-    most = min(_MOST_IN_A_GAME, _MOST_STANDINGS // Grid(rules, step).modes)
-    return step * max(turn, ceil_div(game, step * most))
+    most = min(_MOST_IN_A_GAME, _MOST_STANDINGS // grid.modes)
+    return grid.step * max(turn, 0 if rules.rounds else ceil_div(grid.size, most))
 
 
 def _goals(every: int, most: int) -> Ints:
