@@ -23,16 +23,9 @@ def as_a_sentence(words: str) -> str:
 def faced(state: State) -> str:
     """What a player had to choose from, in words that follow their name or "you"."""
     if offer := state.offer:
-        return f"had an offer of {offer.stake:,} with {dice_count(offer.dice_left)}"
+        return f"got an offer of {offer.stake:,} with {dice_count(offer.dice_left)}"
     stake = f" with {state.stake:,} at stake" if state.stake else ""
     return f"threw {spell_lettered(state.showing, state.which)}{stake}"
-
-
-def on_the_table(state: State) -> list[str]:
-    """The same, as facts that need no subject."""
-    if offer := state.offer:
-        return [f"{offer.stake:,} and {dice_count(offer.dice_left)} on offer"]
-    return [f"{spell_lettered(state.showing, state.which)} showing", f"{state.stake:,} at stake"]
 
 
 def in_points(wins: float) -> str:

@@ -2,7 +2,7 @@
 
 from typing import NoReturn, cast
 
-from ai.coaching.wording import on_the_table
+from ai.coaching.wording import faced
 from ai.players.turn_bot import MAY_SEE
 from farkle.errors import FarkleError
 from farkle.game.actions import Bank, Decision, Keep, Take
@@ -23,7 +23,7 @@ def fault(name: str, state: Asked, what: str) -> BotFault:
     if not isinstance(state, State):
         where = "With score={}, rival={}, stake={} and dice_left={}".format(*state)
     else:
-        where = f"With {listed(on_the_table(state))}"
+        where = f"After it {faced(state)}"
     return BotFault(printable(f"{where}, the bot {name} {what}."))
 
 

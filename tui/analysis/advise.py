@@ -7,7 +7,7 @@ from rich.text import Text
 
 from ai import SOLVING
 from ai.coaching.results import RankedMove, Recommendation, advise
-from ai.coaching.wording import APPROXIMATE, on_the_table
+from ai.coaching.wording import APPROXIMATE, as_a_sentence, faced
 from farkle.game.actions import Keep
 from farkle.game.notation import spell
 from farkle.game.state import State
@@ -32,15 +32,14 @@ def report(out: Output, state: State, cap: int | None = None) -> None:
 
 
 def _situation(state: State, with_scores: bool) -> str:
-    facts = on_the_table(state)
+    facts = [f"you {faced(state)}"]
     facts += [f"{spell_dice((face,) * count)} set aside" for face, count in state.sets]
     if state.rules.throws and not state.offer:
         facts.append(f"throw {state.throws_used + 1} of {state.rules.throws}")
+    told = [", ".join(facts)]
     if with_scores:
-        facts.append(standing(state))
-    if with_scores and state.last_turn:
-        facts.append("your last turn")
-    return ", ".join(facts) + "."
+        told.append(standing(state) + (", and this is your last turn" if state.last_turn else ""))
+    return " ".join(map(as_a_sentence, told))
 
 
 def _figures(found: Recommendation, move: RankedMove) -> dict[str, str]:

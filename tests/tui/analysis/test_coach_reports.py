@@ -86,7 +86,7 @@ def test_a_throw_is_typed_in_the_order_of_its_dice():
     best = answer("advise 1 - 2 J 3 1 --turn 100 --loadout", dice)["moves"]
     singles = [move["letters"] for move in best if (move["action"], move["dice"]) == ("keep", [1])]
     assert singles == ["F", "A"]
-    assert "A1 C2 DJ E3 F1 showing" in run("advise 1 - 2 J 3 1 --loadout", dice)
+    assert "You threw A1 C2 DJ E3 F1" in run("advise 1 - 2 J 3 1 --loadout", dice)
     for typed, cause in (("1 2 3", 'type "-" for each'), ("J 1 2 3 4 4", "never shows J")):
         with pytest.raises(BadInput, match=cause):
             run(f"advise {typed} --loadout", dice)
@@ -253,7 +253,7 @@ def test_a_position_from_which_nobody_could_finish_exactly_is_refused(line):
 def test_advice_for_an_exact_finish_names_the_target_that_it_plays_for():
     said = run("advise 152 --turn 100 --set exact_finish=true")
     assert "house rules, to 1,000" in said
-    assert "you have 0" in said
+    assert "You have 0" in said
 
 
 def test_a_cap_is_not_said_to_bind_win_chances():
