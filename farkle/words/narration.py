@@ -55,6 +55,12 @@ def tell_scores(state: State) -> str:
     return f"Scores: {standings(state)}."
 
 
+def round_name(state: State) -> str:
+    """Such as `round 3`, `round 3 of 10` or `play-off`."""
+    of = f" of {state.rules.rounds}" if state.rules.rounds else ""
+    return "play-off" if state.play_off else f"round {state.round}{of}"
+
+
 def result(state: State) -> str:
     names = [state.players[seat].name for seat in state.winners]
     score = state.players[state.winners[0]].score
@@ -275,7 +281,10 @@ def tell_start(table: Table) -> list[Line]:
     lines = [line(f"Farkle, {title(state.rules)}: {listed(state.names_in_order)}.", "banner")]
     lines += [line(words, "faint") for words in tell_brought(state)]
     if table.moves:
-        lines += [line(f"Round {state.round}. {tell_scores(state)}"), *tell_ending(state)]
+        lines += [
+            line(f"{round_name(state).capitalize()}. {tell_scores(state)}"),
+            *tell_ending(state),
+        ]
     if table.moves and not state.over and (state.phase == "choice" or state.stake):
         lines.append(line(tell_dice(state)))
     return lines if table.moves else lines + table_talk.greetings(table)

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from farkle.game.actions import Amendment, Banked, Bumped, Farkled, HotDice, Kept, Roll, Took
+from farkle.game.actions import Amendment, Banked, Bumped, Farkled, HotDice, Keep, Kept, Roll, Took
 from farkle.game.history import Step
 from farkle.game.notation import Which
 from farkle.game.state import State, options
@@ -16,6 +16,7 @@ from farkle.rulebook.dice import LETTERS, Loadout, short_name
 from farkle.rulebook.rules import Dice
 from farkle.words import narration
 from farkle.words.line import Line, line
+from farkle.words.preview import pick_key
 
 # `scores` could be picked from here, and `other` by someone else; `picked` has been set aside.
 Mood = Literal["idle", "scores", "picked", "farkle", "hot", "other"]
@@ -38,14 +39,13 @@ class ShownThrow(Struct, frozen=True, gc=False):
     loud: bool = False  # the headline is a farkle, hot dice or the result
 
 
-def chosen(showing: Sequence[object], picked: Sequence[object]) -> list[bool]:
-    """Which of the dice showing are picked: the leftmost of each face."""
-    left, marks = list(picked), []
-    for face in showing:
-        marks.append(face in left)
-        if face in left:
-            left.remove(face)
-    return marks
+def chosen(dice: Sequence[ShownDie], key: str) -> tuple[bool, ...]:
+    """Which of these dice make up the pick with this key: the leftmost of any that are alike."""
+    marks = []
+    for die in dice:
+        marks.append(die.key in key)
+        key = key.replace(die.key, "", 1)
+    return tuple(marks)
 
 
 def turn_headline(state: State, mine: frozenset[int]) -> Line:
@@ -87,8 +87,8 @@ def _lit(
 def _set_aside(
     faces: Dice, which: Which, loadout: Loadout, kept: tuple[Dice, Which], mood: Mood
 ) -> tuple[ShownDie, ...]:
-    dice, keys = _laid_out(faces, which, loadout), [die.key for die in _laid_out(*kept, loadout)]
-    marks = zip(dice, chosen([die.key for die in dice], keys), strict=True)
+    dice = _laid_out(faces, which, loadout)
+    marks = zip(dice, chosen(dice, pick_key(Keep(*kept))), strict=True)
     return tuple(replace(die, mood=mood, label="kept") if taken else die for die, taken in marks)
 
 

@@ -46,8 +46,8 @@ class Hints:
 
     async def _hint(self, state: State) -> Hint:
         move, text = await self._advise(state, self._progressed)
-        keys = [die.key for die in showing(state, frozenset()).dice]
-        return Hint(text, tuple(chosen(keys, preview(state, move).key)), None)
+        dice = showing(state, frozenset()).dice
+        return Hint(text, chosen(dice, preview(state, move).key), None)
 
     def _progressed(self, share: float) -> None:
         self._meanwhile = Hint(progress=round(share, 2))

@@ -10,6 +10,7 @@ from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.rooms.room import Room
 from farkle.words.line import Line
+from farkle.words.narration import round_name
 from farkle.words.preview import refused_picks
 from farkle.words.shared_turn import Turn, state_of, throw_of
 from farkle.words.throw import showing, turn_headline
@@ -127,10 +128,7 @@ def _update(old: Parts, new: Parts) -> bytes:
 
 
 def _round(state: State) -> str:
-    rounds = state.rules.rounds
-    if not rounds or state.over:
-        return ""
-    return "Play-off" if state.play_off else f"Round {state.round} of {rounds}"
+    return round_name(state).capitalize() if state.rules.rounds and not state.over else ""
 
 
 def _refusals(state: State) -> msgspec.Raw:

@@ -11,7 +11,7 @@ from farkle.game.state import State
 from farkle.rulebook.rules import Dice
 from farkle.rulebook.shapes import FACES
 from farkle.words import throw as words
-from farkle.words.throw import ShownDie, ShownThrow, chosen
+from farkle.words.throw import ShownDie, ShownThrow
 from tui.console.theme import Look, styled
 from tui.panels.dice import BLANK, SMALL, Size, chips, row_of_dice
 from tui.panels.score_sheet import fit
@@ -54,11 +54,6 @@ def unthrown(state: State, mine: frozenset[int]) -> Scene:
     return Scene(
         headline, [ShownDie(BLANK)] * state.dice_left, state.stake, state.kept, labels=False
     )
-
-
-def throw(state: State, mine: frozenset[int], picked: Dice) -> Scene:
-    places = [n for n, taken in enumerate(chosen(state.showing, picked)) if taken]
-    return scene_of(words.showing(state, mine), places)
 
 
 def strip(thrown: ShownThrow, look: Look) -> Text:

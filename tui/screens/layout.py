@@ -8,6 +8,7 @@ from rich.text import Text
 from farkle.game.table import Seat, Table
 from farkle.rooms.network import NetworkRoom
 from farkle.text import percent, plural
+from farkle.words.narration import round_name
 from farkle.words.standings import by_place, has_places, ordinal
 from farkle.words.throw import turn_headline
 from farkle.words.view import Standing
@@ -135,7 +136,7 @@ class GameLayout:
         room, status = self._session.room, self._session.status
         lobby = status.lobby
         notes = [
-            room.table and f"round {room.table.state.round}",
+            room.table and round_name(room.table.state),
             self._session.network and status.hints and "hints on",
             lobby.watchers and f"{len(lobby.watchers)} watching",
             room.table and lobby.room_code and f"room {lobby.room_code}",

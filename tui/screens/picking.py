@@ -69,4 +69,4 @@ class Picker:
 
     def places(self, key: str) -> set[int]:
         """Where the dice of a pick lie."""
-        return {n for n, taken in enumerate(chosen([die.key for die in self.dice], key)) if taken}
+        return {n for n, taken in enumerate(chosen(self.dice, key)) if taken}

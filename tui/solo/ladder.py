@@ -72,7 +72,7 @@ def report(out: Output, ladder: Ladder) -> None:
 
 
 def _page(ladder: Ladder, look: Look) -> Iterator[RenderableType]:
-    yield heading(look.spelt(f"{ladder.player}'s ladder: games to {LADDER_RULES.target:,}"))
+    yield heading(f"{ladder.player}'s ladder: games to {LADDER_RULES.target:,}")
     table = grid(look, ">#", "Rival", "Style", "Loaded dice", "You")
     for n, (rival, rung) in enumerate(zip(LADDER, ladder.rungs, strict=True), 1):
         dice = dice_names(rung.dice)

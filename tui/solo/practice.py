@@ -25,6 +25,7 @@ from farkle.words import narration
 from farkle.words.entries import decision_from
 from farkle.words.moves import keep_or_bank, spelt_keeps
 from farkle.words.rule_card import summary
+from farkle.words.throw import showing
 from tui.console.output import Output, heading
 from tui.console.prompts import Left, ask_until_read
 from tui.panels import dice_panel
@@ -123,7 +124,7 @@ def _try_again(out: Output, mistake: Decision) -> bool:
 
 def _position(out: Output, state: State) -> Iterator[Text]:
     rules = state.rules
-    goal = title(rules).capitalize() + (f", round {state.round}" if rules.rounds else "")
+    goal = title(rules).capitalize() + (f", {narration.round_name(state)}" if rules.rounds else "")
     yield Text(f"{goal}. {narration.tell_scores(state)}")
     if not preset_name(rules):
         yield Text(summary(rules), "faint")
@@ -133,7 +134,7 @@ def _position(out: Output, state: State) -> Iterator[Text]:
         yield Text(narration.tell_dice(state) + (f" ({need})" if need else ""))
     else:
         width, size = out.console.width, size_for(rules.dice, out.console.width, MEDIUM_ROWS)
-        scene = dice_panel.throw(state, frozenset({state.seat}), ())
+        scene = dice_panel.scene_of(showing(state, frozenset({state.seat})))
         yield from dice_panel.draw_scene(scene, rules.dice, size, out.look, width)
 
 

@@ -194,3 +194,11 @@ def test_the_banner_of_a_resumed_sheet_names_only_those_who_still_play():
 def test_someone_alone_has_points_to_go_but_nobody_to_beat():
     table = played("roll 123346", "classic", "exact_finish=true", names=("Ann",))
     assert "exactly 1,000 more to finish" in seen(table).throw.headline.plain
+
+
+@pytest.mark.parametrize(
+    ("rounds", "said"), [(0, "Round 2."), (3, "Round 2 of 3."), (1, "Play-off.")]
+)
+def test_a_resumed_game_names_its_round_as_a_phone_does(rounds, said):
+    table = played("total 300, total 300", "classic", f"rounds={rounds}", "tie=play-off")
+    assert tell_start(table)[1].plain.startswith(said)
