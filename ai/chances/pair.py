@@ -26,13 +26,14 @@ class Pair(Planner):
     def worths(self, at: Positions, stakes: Ints) -> tuple[Floats, Floats]:
         scores, modes, seat, to_come = self.seats(at)
         facts = scores[:, 0], modes[:, 0], scores[:, 1], modes[:, 1], seat, self.rounds_left(at)
+        pairs = Pairs(*facts)
         if (to_come < 0).all():
-            return self._open_game(Pairs(*facts), stakes)
+            return self._open_game(pairs, stakes)
         banks = np.empty((self.solved.offers.shape[1], len(seat), len(stakes)))
         farkle = np.empty(len(seat))
         for last in (True, False):
             if (games := (to_come >= 0) == last).any():
-                some = Pairs._make(fact[games] for fact in facts)
+                some = pairs.take(games)
                 banks[:, games], farkle[games] = (
                     self._last_round(some, to_come[games] > 0, stakes)
                     if last

@@ -30,6 +30,9 @@ class Pairs(NamedTuple):
     second: Ints  # 1 if the rival sits before me
     rounds_left: Ints  # after this one, where rounds are fixed
 
+    def take(self, games: Array) -> "Pairs":
+        return Pairs._make(column[games] for column in self)
+
 
 class Solution(ABC):
     """The value function of a game: every win chance at the end of a turn.
@@ -59,15 +62,15 @@ class Solution(ABC):
         """`banking`, with nothing at stake and nobody bumped."""
 
     @abstractmethod
-    def _row(self, pairs: Pairs) -> tuple[Ints, Ints]:
-        """Where my turn is, as `Slots.of` takes it."""
+    def _row(self, pairs: Pairs, stakes: Ints) -> tuple[Ints, Ints]:
+        """By [game, stake]: where my turn is, as `Slots.of` takes it."""
 
     def bumps(self, pairs: Pairs, stakes: Ints) -> tuple[Ints, Ints, Pairs]:
         """The games in which one of these banks equals the rival's score, which bank that is, and
         those games with the rival fallen."""
         scores = np.column_stack([pairs.score, pairs.rival_score])
         game, bank, _ = equalled(scores, stakes).nonzero()
-        some = Pairs._make(np.broadcast_to(column, pairs.score.shape)[game] for column in pairs)
+        some = pairs.take(game)
         fallen = bumped(self.grid, some.rival_score, some.score)
         return game, bank, some._replace(rival_score=fallen)
 
@@ -81,12 +84,14 @@ class Solution(ABC):
         return chances
 
     def _slots(self, pairs: Pairs, stakes: Ints) -> Ints:
-        row, me = self._row(pairs)
-        first, count = self.slots.of(row, pairs.rival_mode, me)
-        return np.asarray(slot_at(first[:, None], count[:, None], stakes))
+        row, me = self._row(pairs, stakes)
+        return np.asarray(slot_at(*self.slots.of(row, pairs.rival_mode[:, None], me), stakes))
 
     def taken(self, pairs: Pairs, stakes: Ints) -> Floats:
-        """[game, n, offer]: the rival's chance on taking over my bank of stakes[n] steps."""
+        """[game, n, offer]: the rival's chance on taking over my bank of stakes[n] steps.
+
+        The stakes rise by one.
+        """
         slots = self._slots(pairs, stakes)
         if self.grid.rules.bumps:
             game, bank, fallen = self.bumps(pairs, stakes * self.grid.step)
@@ -144,9 +149,9 @@ class RaceSolution(Solution):
             np.copyto(chances, closed, where=np.arange(rows) >= needed[:, None])
         return chances
 
-    def _row(self, pairs: Pairs) -> tuple[Ints, Ints]:
+    def _row(self, pairs: Pairs, stakes: Ints) -> tuple[Ints, Ints]:
         row = self.layout.rows(pairs.second % self.grid.sides, [self._rival(pairs)])
-        return row, units(self.grid, pairs.score)
+        return row[:, None], units(self.grid, pairs.score)[:, None]
 
 
 class RoundsSolution(Solution):
@@ -171,19 +176,30 @@ class RoundsSolution(Solution):
         left = 2 * pairs.rounds_left + 1 - pairs.second
         return left, np.minimum(left, len(self.table) - 1 - left % 2)
 
+    def _lead(self, pairs: Pairs) -> Floats:
+        return (pairs.score - pairs.rival_score) / self.grid.step
+
+    def _weight(self, pairs: Pairs) -> Floats:
+        """[game, 1]: what a lead counts for in the table, which may have fewer turns to go."""
+        left, known = self._to_go(pairs)
+        return np.asarray(np.sqrt(known / left))[:, None]
+
+    def _shrunk(self, pairs: Pairs, mode: Ints, steps: Ints) -> Floats:
+        """[game, n]: the place in the table that stands for my lead and so many steps more."""
+        level = self._level[self._to_go(pairs)[1], mode, pairs.rival_mode][:, None]
+        places = self._lead(pairs)[:, None] + steps + self.table.shape[-1] // 2
+        return np.asarray(level + (places - level) * self._weight(pairs))
+
     def _at(self, pairs: Pairs, mode: Ints, rows: int) -> Array:
-        (left, known), size = self._to_go(pairs), self.table.shape[-1]
-        lead, width = (pairs.score - pairs.rival_score) / self.grid.step, self._padded.shape[-1]
-        place = (lead + width // 2).clip(0, width - rows - 1)
+        (left, known), width = self._to_go(pairs), self._padded.shape[-1]
+        place = (self._lead(pairs) + width // 2).clip(0, width - rows - 1)
         runs = sliding_window_view(self._padded, rows + 1, axis=-1)
         run = runs[known, mode, pairs.rival_mode, place.astype(np.int64)]
         chances: Array = run[:, :-1] + np.diff(run) * (place % 1).astype(np.float32)[:, None]
         if (early := known < left).any():
             plane = known[early], mode[early], pairs.rival_mode[early]
-            level = self._level[plane][:, None]
-            beyond = lead[early, None] + np.arange(rows) + size // 2 - level
-            shrunk = level + beyond * np.sqrt(known[early] / left[early])[:, None]
-            chances[early] = self._between(plane, shrunk + (width - size) // 2)
+            shrunk = self._shrunk(pairs.take(early), mode[early], np.arange(rows))
+            chances[early] = self._between(plane, shrunk + (width - self.table.shape[-1]) // 2)
         return chances
 
     def _between(self, plane: tuple[Ints, ...], places: Floats) -> Array:
@@ -199,8 +215,18 @@ class RoundsSolution(Solution):
     def _banking(self, pairs: Pairs, rows: int) -> Array:
         return self._at(pairs, np.zeros_like(pairs.mode), rows)
 
-    def _row(self, pairs: Pairs) -> tuple[Ints, Ints]:
-        left, known = self._to_go(pairs)
-        lead = (pairs.score - pairs.rival_score) / self.grid.step * np.sqrt(known / left)
-        size = self.table.shape[-1]
-        return known, (lead.round().astype(np.int64) + size // 2).clip(0, size - 1)
+    def _row(self, pairs: Pairs, stakes: Ints) -> tuple[Ints, Ints]:
+        (left, known), size = self._to_go(pairs), self.table.shape[-1]
+        places = self._lead(pairs)[:, None].round() + size // 2
+        if (early := known < left).any():  # a turn whose bank ends where `_at` reads it
+            ends = self._shrunk(pairs, np.zeros_like(pairs.mode), stakes)
+            places = np.where(early[:, None], ends.round() - stakes.clip(0, self.horizon), places)
+        return known[:, None], places.astype(np.int64).clip(0, size - 1)
+
+    def taken(self, pairs: Pairs, stakes: Ints) -> Floats:
+        taken = super().taken(pairs, stakes)
+        if ((weight := self._weight(pairs)) < 1).any():  # what taking gains counts for less, too
+            held = int(stakes[0]) * self.grid.step
+            afresh = 1 - self.banking(pairs, len(stakes), held)[..., None]
+            taken += (1 - weight[..., None]) * (afresh - taken)
+        return taken

@@ -14,6 +14,7 @@ from ai.chances.overview import fair_head_start, win_map
 from ai.chances.plans import plan
 from ai.players.perfect import perfect
 from ai.solver.grid import starting_grid
+from ai.solver.solution import Pairs
 from farkle import Bank, Player, Roll, apply, load_rules, new_game
 from farkle.game.position import Standings, position
 from farkle.game.state import changed
@@ -134,6 +135,14 @@ def test_a_piggyback_is_read_from_the_same_solved_round_as_a_fresh_start():
     after = apply(state, bank := Bank((1, 5, 5)))[0]
     assert perfect().piggyback(after)
     assert dict(plan(state).ranked(state))[bank] == pytest.approx(win_chances(after)[1], abs=1e-5)
+
+
+def test_a_piggyback_counts_for_less_in_rounds_that_are_too_early_to_be_solved():
+    grid = starting_grid(house("dice=2 piggyback=true", rounds=40))
+    whole = replace(grid, rules=replace(grid.rules, rounds=40))
+    behind = Pairs._make(np.array([fact]) for fact in (0, 0, 300, 0, 0, 38))
+    taken, solved = (solution(each).taken(behind, np.arange(1, 9)) for each in (grid, whole))
+    assert taken == pytest.approx(solved, abs=0.03)
 
 
 def test_just_short_of_the_target_can_beat_reaching_it():
