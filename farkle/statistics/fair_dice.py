@@ -15,7 +15,8 @@ from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import is_farkle, rules_for
 
 FEWEST_DICE = 60
-_FEWEST_EXPECTED = 5  # of a face, or of farkles; with fewer, the tests' curves are a poor guide
+_FEWEST_EXPECTED = 5  # of a face; with fewer, the test's curve is a poor guide
+_LEAST_VARIANCE = 9  # of a count that the bell curve can describe
 
 
 class OwnThrow(NamedTuple):
@@ -137,7 +138,7 @@ def audit(seen: Mapping[Rules, Counter[Throw]]) -> Audit:
         faces_p=fair.faces_p,
         farkles=farkles,
         expected_farkles=mean,
-        farkles_p=count_p(farkles, mean, variance) if mean >= _FEWEST_EXPECTED else None,
+        farkles_p=count_p(farkles, mean, variance),
         weighted=tuple(of(die) for die in sorted(expected, key=repr) if die != ORDINARY),
     )
 
@@ -173,6 +174,8 @@ def _faces_p(seen: Sequence[int], expected: Sequence[float]) -> float | None:
     return min(1.0, tail + math.exp(-half) * sum(half**k / math.gamma(k + 1) for k in powers))
 
 
-def count_p(seen: int, mean: float, variance: float) -> float:
-    """Two-sided, by the normal curve with a continuity correction."""
-    return math.erfc(max(0.0, abs(seen - mean) - 0.5) / math.sqrt(2 * variance)) if variance else 1
+def count_p(seen: int, mean: float, variance: float) -> float | None:
+    """Two-sided, by the normal curve with a continuity correction. None with too few to tell."""
+    if variance < _LEAST_VARIANCE:
+        return None
+    return math.erfc(max(0.0, abs(seen - mean) - 0.5) / math.sqrt(2 * variance))

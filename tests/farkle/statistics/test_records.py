@@ -241,3 +241,10 @@ def test_a_game_of_rounds_that_went_on_to_a_target_sets_no_score_to_beat():
     rules = load_rules(rounds=1)
     saved("300;farkle", rules=rules), saved("target 2000;2000", rules=rules)
     assert "A new record: Ann's score of 500 beats 300." in broken(saved("500;farkle", rules=rules))
+
+
+def test_farkles_are_not_judged_by_a_bell_curve_until_it_fits_their_count():
+    # One die farkles 2 times in 3, so 9 throws have a mean of 6 but a variance of only 2.
+    few, enough = (audit({CLASSIC: Counter({(1,): count})}) for count in (9, 45))
+    assert few.farkles_p is None
+    assert enough.farkles_p < 0.001
