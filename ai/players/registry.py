@@ -16,8 +16,8 @@ from farkle.game.engine import choose
 from farkle.game.state import Bot, State
 from farkle.rooms.bot_spec import BotSpec
 from farkle.rooms.rivals import RIVALS, rival_called
-from farkle.rulebook.rules import MOST_POINTS
-from farkle.text import cause_of, did_you_mean, number, quoted
+from farkle.rulebook.rules import MOST_DICE, MOST_POINTS
+from farkle.text import cause_of, check_range, did_you_mean, number, quoted
 
 _MODULE = re.compile(r"([^\W\d][\w-]*\.)*[^\W\d][\w-]*(?<!\.py)")
 
@@ -35,10 +35,8 @@ def _threshold(settings: tuple[str, ...], *_: object) -> Threshold:
         raise BadInput("Write threshold:POINTS or threshold:POINTS:DICE, like threshold:300.")
     with blaming("threshold:POINTS[:DICE]"):
         bot = Threshold(*map(number, settings))
-    if not 0 <= bot.points <= MOST_POINTS:
-        raise BadInput(f"A threshold's points must be from 0 to {MOST_POINTS:,}.")
-    if not 1 <= bot.dice <= 6:
-        raise BadInput("A threshold's dice must be from 1 to 6.")
+    check_range("A threshold's points", bot.points, 0, MOST_POINTS)
+    check_range("A threshold's dice", bot.dice, 1, MOST_DICE)
     return bot
 
 

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement
+from math import factorial, prod
 
 from farkle.game.lettering import kinds_of
 from farkle.rulebook.banking import bankable, limits_banks
 from farkle.rulebook.dice import JOKER, ORDINARY, SIDES, Loadout
-from farkle.rulebook.odds import arrangements, risk, with_another_die
+from farkle.rulebook.odds import risk, throw_ways
 from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import hands, is_toxic, keeps
 from farkle.rulebook.shapes import ALIKE, FACES, shapes_in
@@ -18,7 +19,6 @@ _ALWAYS_COUNTED = (*sorted(ALIKE.values()), "three pairs", "straight", "two trip
 # Counted only where the rules pay them, and wherever their dice show.
 _OTHER_HANDS = ("low straight", "high straight", "four and a pair", "full house")
 _THROWS_AT_ONCE = 1 << 20
-_LEAST_VARIANCE = 9  # of a count that the bell curve can describe
 
 
 def pattern(dice: Dice) -> str:
@@ -50,12 +50,16 @@ class Counts:
     no_bank: int = 0  # throws that score, but from which a condition lets nothing be banked
 
 
+def _arrangements(dice: Dice) -> int:
+    return factorial(len(dice)) // prod(map(factorial, Counter(dice).values()))
+
+
 def _patterns(seen: Iterable[tuple[Dice, int]]) -> dict[str, Pattern]:
     groups: dict[str, list[tuple[Dice, int]]] = {}
     for dice, times in seen:
         groups.setdefault(pattern(dice), []).append((dice, times))
     return {
-        name: Pattern(arrangements(group[0][0]), len(group), sum(times for _, times in group))
+        name: Pattern(_arrangements(group[0][0]), len(group), sum(times for _, times in group))
         for name, group in sorted(groups.items())
     }
 
@@ -103,13 +107,9 @@ def _counts(rules: Rules, seen: tuple[tuple[Dice, int], ...], fair: bool) -> Cou
     )
 
 
-def _weighted_throws(dice: Loadout) -> dict[Dice, int]:
-    return with_another_die(_weighted_throws(dice[1:]), dice[0].weights) if dice else {(): 1}
-
-
 def exact_counts(rules: Rules, count: int, dice: Loadout = ()) -> Counts:
     """For so many fair dice, or else for these."""
-    seen = tuple(_weighted_throws(dice or (ORDINARY,) * count).items())
+    seen = tuple(throw_ways(dice or (ORDINARY,) * count).items())
     return _counts(rules, seen, fair=not dice)
 
 
@@ -155,7 +155,7 @@ def thrown_counts(
             else:
                 throw += source.integers(6, size=size, dtype=np.uint16)
         seen += np.bincount(throw, minlength=len(seen))
-    merged: Counter[Dice] = Counter(dict.fromkeys(_weighted_throws(dice or (ORDINARY,) * count), 0))
+    merged: Counter[Dice] = Counter(dict.fromkeys(throw_ways(dice or (ORDINARY,) * count), 0))
     for number in np.flatnonzero(seen).tolist():
         faces = sorted(SIDES[number // 7**place % 7] for place in range(count))
         merged[tuple(faces)] += int(seen[number])
@@ -164,5 +164,5 @@ def thrown_counts(
 
 def surprise(hits: int, tries: int, chance: float) -> float:
     """How likely luck is to stray at least so far from the expected count, roughly."""
-    mean, variance = tries * chance, tries * chance * (1 - chance)
-    return count_p(hits, mean, variance) if variance >= _LEAST_VARIANCE else 1.0
+    p = count_p(hits, tries * chance, tries * chance * (1 - chance))
+    return 1.0 if p is None else p

@@ -75,7 +75,9 @@ class Die:
             raise BadInput(
                 f"The weights of {quoted(self.name)} must be from 0 to {HEAVIEST:,}, and not all 0."
             )
-        object.__setattr__(self, "weights", (*weights, 0)[:7])
+        # Python's own numbers, since a product of numpy's integers can overflow.
+        plain = (int(weight) if weight == int(weight) else float(weight) for weight in weights)
+        object.__setattr__(self, "weights", (*plain, 0)[:7])
 
     @property
     def chances(self) -> tuple[float, ...]:

@@ -1,22 +1,19 @@
 """Exact counts of what dice can show, and of the choices that a throw leaves."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, lru_cache
-from itertools import combinations_with_replacement, product
-from math import factorial, gcd, prod
-from typing import TypeVar
+from itertools import product
+from math import gcd
 
 from farkle.frozen import Frozen
 from farkle.rulebook.banking import bankable, may_bank
-from farkle.rulebook.dice import SIDES, Die
+from farkle.rulebook.dice import ORDINARY, SIDES, Die
 from farkle.rulebook.rules import MOST_DICE, Dice, Rules, check_rules
 from farkle.rulebook.scoring import Score, Sets, hands, is_farkle, keeps, worth
 from farkle.rulebook.shapes import FACES
 from farkle.text import whole
 
 Choice = tuple[int, int]  # the points of a keep, and how many dice it takes
-Weight = TypeVar("Weight", int, float)  # a number of ways, or a chance
 
 
 class ThrowClass(Frozen):
@@ -29,14 +26,36 @@ class ThrowClass(Frozen):
     throws: tuple[Dice, ...]
 
 
-def arrangements(dice: Dice) -> int:
-    return factorial(len(dice)) // prod(map(factorial, Counter(dice).values()))
+@lru_cache(maxsize=256)
+def throw_ways(dice: tuple[Die, ...]) -> Mapping[Dice, int]:
+    """In how many ways these dice make each throw, whichever die shows which face. A side has as
+    many ways as its weight."""
+    if not dice:
+        return {(): 1}
+    sides = [(face, weight) for face, weight in zip(SIDES, dice[0].weights, strict=True) if weight]
+    ways: dict[Dice, int] = {}
+    for rest, so_far in throw_ways(dice[1:]).items():
+        for face, weight in sides:
+            throw = tuple(sorted((*rest, face)))
+            ways[throw] = ways.get(throw, 0) + so_far * weight
+    return ways
 
 
 @cache
 def throws(count: int) -> tuple[tuple[Dice, int], ...]:
-    """Each distinct throw of so many dice, with the number of ways to throw it."""
-    return tuple((dice, arrangements(dice)) for dice in combinations_with_replacement(FACES, count))
+    """Each distinct throw of so many fair dice, with the number of ways to throw it."""
+    return tuple(sorted(throw_ways((ORDINARY,) * count).items()))
+
+
+@lru_cache(maxsize=256)
+def throw_chances(dice: tuple[Die, ...]) -> Mapping[Dice, float]:
+    every = sum(throw_ways(dice).values())
+    return {throw: ways / every for throw, ways in throw_ways(dice).items()}
+
+
+def _chance_that(holds: Callable[[Dice], bool], dice: tuple[Die, ...]) -> float:
+    every = throw_ways(dice)
+    return sum(ways for throw, ways in every.items() if holds(throw)) / sum(every.values())
 
 
 def scoring_keeps(rules: Rules, most: int, sets: Sets = ()) -> Iterator[tuple[Dice, Score]]:
@@ -45,19 +64,11 @@ def scoring_keeps(rules: Rules, most: int, sets: Sets = ()) -> Iterator[tuple[Di
     return ((dice, paid) for dice in every if (paid := worth(rules, dice, sets)))
 
 
-@lru_cache(maxsize=512)
-def farkle_ways(rules: Rules, count: int) -> int:
-    # Few throws are farkles. Counting the ways of all, with `throws`, adds 3 ms to a game's start.
-    every = combinations_with_replacement(FACES, count)
-    return sum(arrangements(dice) for dice in every if is_farkle(rules, dice))
-
-
 @lru_cache(maxsize=512)  # bots ask at every move
 def farkle_chance(rules: Rules, count: int) -> float:
     """The chance that a throw of so many fair dice scores nothing."""
     check_rules(rules)
-    count = whole("count", count, 1, MOST_DICE)
-    return farkle_ways(rules, count) / float(6**count)
+    return risk(rules, (ORDINARY,) * whole("count", count, 1, MOST_DICE))
 
 
 def first_throws_points(rules: Rules) -> int:
@@ -68,31 +79,12 @@ def first_throws_points(rules: Rules) -> int:
     )
 
 
-def with_another_die(before: Mapping[Dice, Weight], sides: Iterable[Weight]) -> dict[Dice, Weight]:
-    """The weight of each throw, once it has one more die, whose sides have these weights."""
-    weights = [(face, weight) for face, weight in zip(SIDES, sides, strict=True) if weight]
-    after: dict[Dice, Weight] = {}
-    rest: Dice
-    for rest, so_far in before.items():
-        for face, weight in weights:
-            throw = tuple(sorted((*rest, face)))
-            after[throw] = after.get(throw, 0) + so_far * weight
-    return after
-
-
-@lru_cache(maxsize=256)
-def throw_chances(dice: tuple[Die, ...]) -> Mapping[Dice, float]:
-    """The chance of each throw of these dice, whichever die shows which face."""
-    return with_another_die(throw_chances(dice[1:]), dice[0].chances) if dice else {(): 1.0}
-
-
 @lru_cache(maxsize=4096)
 def risk(
     rules: Rules, dice: tuple[Die, ...], sets: Sets = (), points_to_go: int | None = None
 ) -> float:
     """The chance that a throw of these very dice leaves no legal keep."""
-    chances = throw_chances(dice).items()
-    return sum(chance for throw, chance in chances if is_farkle(rules, throw, sets, points_to_go))
+    return _chance_that(lambda throw: is_farkle(rules, throw, sets, points_to_go), dice)
 
 
 @lru_cache(maxsize=4096)
@@ -100,10 +92,9 @@ def last_risk(
     rules: Rules, dice: tuple[Die, ...], sets: Sets, points_to_go: int | None, short: int
 ) -> float:
     """`risk`, for a turn's last throw, which must leave something to bank."""
-    return sum(
-        chance
-        for throw, chance in throw_chances(dice).items()
-        if not bankable(rules, throw, keeps(rules, throw, sets, points_to_go), short)
+    return _chance_that(
+        lambda throw: not bankable(rules, throw, keeps(rules, throw, sets, points_to_go), short),
+        dice,
     )
 
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 from functools import lru_cache
 
 from farkle.rulebook.arithmetic import bumped
-from farkle.rulebook.odds import farkle_ways, first_throws_points, point_step
+from farkle.rulebook.odds import first_throws_points, point_step, throws
 from farkle.rulebook.rules import Rules
+from farkle.rulebook.scoring import keeps
 
 _BANK_TO_FIRST_THROW = 1.5
 
@@ -21,7 +22,8 @@ def bumped_to(rules: Rules, score: int, began: int, latest: int = 0) -> int:
 @lru_cache(maxsize=64)
 def usual_bank(rules: Rules) -> int:
     """Roughly what a bank is worth, for estimates where the real one is not known."""
-    mean = first_throws_points(rules) / (6**rules.dice - farkle_ways(rules, rules.dice))
+    scoring = sum(ways for dice, ways in throws(rules.dice) if keeps(rules, dice))
+    mean = first_throws_points(rules) / scoring
     step = point_step(rules)
     return step * max(round(max(_BANK_TO_FIRST_THROW * mean, rules.bank_minimum) / step), 1)
 

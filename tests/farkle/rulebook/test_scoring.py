@@ -2,12 +2,14 @@ from collections import Counter
 from functools import cache
 from itertools import combinations, product
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 
 from farkle import (
     PRESETS,
     Bank,
+    Die,
     IllegalAction,
     Keep,
     Roll,
@@ -18,7 +20,7 @@ from farkle import (
     new_game,
     score,
 )
-from farkle.rulebook.odds import throws
+from farkle.rulebook.odds import risk, throws
 from tests.kit import SCORED_APART, any_rules
 
 
@@ -152,3 +154,8 @@ def test_a_score_names_its_parts():
         ("a 1", 100),
         ("a 5", 50),
     ]
+
+
+def test_the_ways_to_throw_heavy_dice_do_not_overflow_when_numpy_gives_their_weights():
+    heavy = Die("Heavy", np.full(6, 1_000_000))
+    assert risk(PRESETS["classic"], (heavy,) * 6) == 1440 / 46656
