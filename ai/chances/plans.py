@@ -10,6 +10,7 @@ from ai.chances.endings import Planner, Positions, Turn, last_stakes
 from ai.chances.planners import planner_for
 from ai.compute.arrays import Floats, Ints
 from ai.solver.turn import mover, unscaled, work_back
+from ai.turn.choices import best_first
 from ai.turn.graph import FULL
 from farkle.game.actions import Decision, Fresh, Keep, Take
 from farkle.game.engine import safest_first
@@ -92,7 +93,7 @@ class Plan:
             return self._throwing(0, FULL)
         points, node, wins, _ = graph.edge_of(state, move)
         if wins:
-            return 2.0, 1.0  # before any bank that merely looks as safe
+            return 1.0, 1.0
         if isinstance(move, Keep):
             return self._throwing(state.stake + points, node)
         place = self._row(state.stake + points), self._mover.offers[node]
@@ -100,9 +101,9 @@ class Plan:
 
     def ranked(self, state: State) -> list[tuple[Decision, float]]:
         """Every legal move with its win chance, best first. Ties go to banks, then to points."""
-        judged = [(move, *self._judged(state, move)) for move in safest_first(state)]
-        # Rounded as `perfect`'s tables are, so that both break near ties alike.
-        return [(move, win) for move, _, win in sorted(judged, key=lambda row: -np.float32(row[1]))]
+        judged = {move: self._judged(state, move) for move in safest_first(state)}
+        order = best_first(state, {move: worth for move, (worth, _) in judged.items()})
+        return [(move, judged[move][1]) for move in order]
 
 
 _plan = lru_cache(maxsize=32)(Plan)

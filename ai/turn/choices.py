@@ -1,6 +1,6 @@
 """What each choice in a position is worth in points, under any rules and dice."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
@@ -126,14 +126,18 @@ def worths(values: StakeValues, state: State, moves: Sequence[Decision]) -> dict
     return dict(zip(keeps, np.where(banks, banking, throwing).tolist(), strict=True))
 
 
+def best_first(state: State, worth: Mapping[Decision, float]) -> list[Decision]:
+    """A win comes before all. Moves that tie stay in their order, which should be `safest_first`.
+
+    Worths are rounded as the bots' tables are, so that both break near ties alike.
+    """
+    return sorted(worth, key=lambda move: (not wins(state, move), -np.float32(worth[move])))
+
+
 def ranked(values: StakeValues, state: State) -> list[tuple[Decision, float]]:
-    """Every legal move, best first. A win comes before all, and a tie goes to the safer move."""
-
-    def rank(row: tuple[Decision, float]) -> tuple[bool, float]:
-        move, worth = row
-        return not wins(state, move), -round(worth, 10)
-
-    return sorted(worths(values, state, safest_first(state)).items(), key=rank)
+    """Every legal move with its worth, best first."""
+    found = worths(values, state, safest_first(state))
+    return [(move, found[move]) for move in best_first(state, found)]
 
 
 def wins(state: State, move: Decision) -> bool:
