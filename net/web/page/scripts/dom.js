@@ -93,6 +93,19 @@ export function write(id, words) {
   if (byId(id).textContent !== plain(words)) byId(id).replaceChildren(...spans(words));
 }
 
+/** Opens a dialog, if it is closed, with this refusal or none. @param {string} id */
+export function showDialog(id, refusal = "") {
+  const alert = byId(id).querySelector("[role=alert]");
+  if (alert) write(alert.id, line(refusal));
+  if (!dialog(id).open) dialog(id).showModal();
+}
+
+/** The host has answered what was asked in a dialog. @param {string} id @param {string} refusal */
+export function closeUnless(id, refusal) {
+  if (refusal) showDialog(id, refusal);
+  else dialog(id).close();
+}
+
 /** @param {number} number */
 export function points(number) {
   return number.toLocaleString("en-US");

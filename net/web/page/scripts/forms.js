@@ -1,7 +1,18 @@
 // The dialog in which a score sheet is changed. It stays open until the host agrees, so that a
 // refusal is shown beside what was typed.
 
-import { action, byId, dialog, facts, line, make, onSubmit, typedIn, write } from "./dom.js";
+import {
+  action,
+  byId,
+  dialog,
+  facts,
+  line,
+  make,
+  onSubmit,
+  showDialog,
+  typedIn,
+  write,
+} from "./dom.js";
 import { ask } from "./requests.js";
 import * as screen from "./screen.js";
 
@@ -20,8 +31,7 @@ export function listen(draw) {
 export function open(title, ...parts) {
   byId("mend-title").textContent = title;
   byId("mend-body").replaceChildren(...parts);
-  say("");
-  if (!dialog("mend").open) dialog("mend").showModal();
+  showDialog("mend");
   screen.unsettle(); // a second tap would land on one of its buttons
   redraw();
 }

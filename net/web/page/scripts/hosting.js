@@ -1,7 +1,19 @@
 // A co-host's controls. The host says which there are, and each carries the command that it sends.
 
 import { chooser, drawList } from "./chooser.js";
-import { action, button, byId, dialog, facts, input, line, make, onSubmit, write } from "./dom.js";
+import {
+  action,
+  button,
+  byId,
+  dialog,
+  facts,
+  input,
+  line,
+  make,
+  onSubmit,
+  showDialog,
+  write,
+} from "./dom.js";
 import { ask, pending } from "./requests.js";
 
 /** @import {Choice, Control, ControlRow, Controls, NextGame, Request} from "../../types.js" */
@@ -30,9 +42,7 @@ export function show({ controls, next_game: next }) {
  * @param {string} refusal
  */
 export function answered(request, refusal) {
-  if (!request?.hosting) return;
-  if (refusal && !dialog("hosting").open) open();
-  write("hosting-refusal", line(refusal));
+  if (request?.hosting && (refusal || dialog("hosting").open)) showDialog("hosting", refusal);
 }
 
 /** A double tap is dropped where the second would only be refused. @param {Request} command */
@@ -74,12 +84,7 @@ function row({ text, controls }) {
   return make("div", "row", make("b", "", text), ...controls.map(control));
 }
 
-function open() {
-  write("hosting-refusal", line(""));
-  dialog("hosting").showModal();
-}
-
-button("open-hosting").onclick = button("set-up").onclick = open;
+button("open-hosting").onclick = button("set-up").onclick = () => showDialog("hosting");
 input("target").max = String(facts.most_points);
 onSubmit("own-target", () => {
   send({ type: "settarget", points: input("target").valueAsNumber });

@@ -1,6 +1,6 @@
 // Choosing your own dice, where the host allows it. The host checks the choice.
 
-import { button, byId, dialog, facts, line, make, onSubmit, write } from "./dom.js";
+import { button, byId, dialog, facts, make, onSubmit, showDialog } from "./dom.js";
 import { ask } from "./requests.js";
 
 /** @import {Scene} from "../../types.js" */
@@ -28,16 +28,9 @@ export function offerDice({ dice_choice: choice, my_dice: mine, view }) {
       return make("label", "", make("b", "", letter), list, chances);
     });
     byId("my-dice").replaceChildren(...rows);
-    write("dice-refusal", line(""));
     dialog("more").close();
-    dialog("loadout").showModal();
+    showDialog("loadout");
   };
-}
-
-/** @param {string} refusal */
-export function diceAnswered(refusal) {
-  write("dice-refusal", line(refusal));
-  if (!refusal) dialog("loadout").close();
 }
 
 /** @param {Element} list */

@@ -3,11 +3,23 @@
 
 import "./awake.js";
 import { drawCard, drawInvite, drawScores } from "./board.js";
-import { button, byId, dialog, facts, input, line, onSubmit, typedIn, write } from "./dom.js";
+import {
+  button,
+  byId,
+  closeUnless,
+  dialog,
+  facts,
+  input,
+  line,
+  onSubmit,
+  showDialog,
+  typedIn,
+  write,
+} from "./dom.js";
 import { askForName, refuse, typedName } from "./entry.js";
 import * as hosting from "./hosting.js";
 import { Link } from "./link.js";
-import { diceAnswered, offerDice } from "./loadout.js";
+import { offerDice } from "./loadout.js";
 import { catchUp, log } from "./log.js";
 import { abandon, ask, connect, pending, resend, settle } from "./requests.js";
 import {
@@ -211,12 +223,8 @@ function answered(id, refusal) {
     return askAgain("");
   }
   if (["say", "download"].includes(type) && refusal) log([line(refusal, "warning")]);
-  if (FROM_THE_MENU.includes(type)) {
-    write("menu-refusal", line(refusal));
-    if (!refusal) dialog("more").close();
-    else if (!dialog("more").open) dialog("more").showModal();
-  }
-  if (type === "choosedice") diceAnswered(refusal);
+  if (FROM_THE_MENU.includes(type)) closeUnless("more", refusal);
+  if (type === "choosedice") closeUnless("loadout", refusal);
   if (request && "game" in request) turn.answered(refusal); // it was meant for a screen
   draw();
 }
@@ -244,11 +252,8 @@ function draw() {
 
 onSubmit("entry", () => join(false));
 button("spectate").onclick = () => join(true);
-button("open-rules").onclick = () => dialog("rules").showModal();
-button("open-more").onclick = () => {
-  write("menu-refusal", line(""));
-  dialog("more").showModal();
-};
+button("open-rules").onclick = () => showDialog("rules");
+button("open-more").onclick = () => showDialog("more");
 button("swap").onclick = () => ask({ type: scene.me.wants_seat ? "watch" : "sit" });
 button("leave").onclick = () => ask({ type: "leave" });
 onSubmit("rename", () => ask({ type: "name", name: typedIn("new-name") }));
