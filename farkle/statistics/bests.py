@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from hashlib import blake2b
-from os import stat
 from pathlib import Path
 
 import msgspec
@@ -16,7 +15,7 @@ import msgspec
 from farkle.rulebook.rules import Rules, untimed
 from farkle.statistics.summaries import Digest, saved_digest
 from farkle.storage import store
-from farkle.storage.files import write_whole
+from farkle.storage.files import edition, write_whole
 from farkle.storage.folders import cache_folder
 from farkle.storage.json_files import UNREADABLE
 
@@ -91,11 +90,10 @@ def _key(rules: Rules) -> str:
 
 def _stamp(save: Path) -> bytes:
     """It changes when the save does, or the private file that counts a bot's moves."""
-    files = [stat(save)]
+    files = [edition(save)]
     with suppress(FileNotFoundError):
-        files.append(stat(store.private_file(save)))
-    facts = str(save), [(each.st_size, each.st_mtime_ns, each.st_ino) for each in files]
-    return blake2b(repr(facts).encode(), digest_size=12).digest()
+        files.append(edition(store.private_file(save)))
+    return blake2b(repr((str(save), files)).encode(), digest_size=12).digest()
 
 
 def _file() -> Path:

@@ -129,6 +129,12 @@ def read_or_create(path: Path, new: str) -> bytes:
     return read_bytes(path, 1024)
 
 
+def edition(path: Path) -> tuple[int, int, int]:
+    """It changes whenever the file does. Raises OSError."""
+    facts = os.stat(path)
+    return facts.st_size, facts.st_mtime_ns, facts.st_ino
+
+
 def file_key(text: str, length: int) -> str:
     """Stands for any text where only a short and safe name will do."""
     return sha256(text.encode(errors="replace")).hexdigest()[:length]

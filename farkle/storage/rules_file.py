@@ -97,7 +97,7 @@ def with_changes(rules: Rules, changes: Iterable[tuple[str, Any]]) -> Rules:
 
 def saved_rules() -> list[str]:
     """The names of the sets in the rules folder, where the editor saves them."""
-    return sorted(_saved_files())
+    return sorted(saved_files())
 
 
 def set_names() -> list[str]:
@@ -142,7 +142,7 @@ def rules_name(name: str) -> str:
 def save_rules(name: str, rules: Rules) -> Path:
     """Keep a set under a name, in place of any that has it."""
     name = rules_name(name)
-    path = _saved_files().get(name) or _folder() / f"{name}.toml"
+    path = saved_files().get(name) or _folder() / f"{name}.toml"
     with saving(path), changing(path):
         write_whole(path, to_toml(playable(rules)).encode())
     return path
@@ -170,7 +170,7 @@ def _folder() -> Path:
     return config_file().with_name("rules")
 
 
-def _saved_files() -> dict[str, Path]:
+def saved_files() -> dict[str, Path]:
     """By their names in the usual form, since a file may have been put there as Mine.toml."""
     with suppress(OSError):
         files = sorted(_folder().glob("*.toml"))
@@ -196,7 +196,7 @@ def _source(source: Rules | str | os.PathLike[str]) -> Rules:
         return _read(file)
     if preset := preset_called(name := str(source)):
         return preset
-    if file := (saved := _saved_files()).get(usual_name(name)):
+    if file := (saved := saved_files()).get(usual_name(name)):
         return _read(file)
     raise BadInput(f"There is no preset or rules file {_no_preset(name, saved)}")
 

@@ -3,16 +3,19 @@
 from collections.abc import Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from farkle.game.table import Table
 from farkle.rooms import commands
 from farkle.rooms.commands import Command
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.presets import title
+from farkle.rulebook.rules import Rules
 from farkle.words.prompts import buttons, phase_of
 from farkle.words.rule_card import summary
 from farkle.words.rule_sets import name_among, rule_sets
 from farkle.words.viewer import Viewer
+from net.web.own_files import until_edited
 from net.wire.encoding import encode
 from net.wire.limits import GUEST_MESSAGE
 
@@ -47,7 +50,7 @@ class NextGame(Struct, frozen=True):
     targets: tuple[Control, ...]
     rules: tuple[Choice, ...]
     chosen: str  # the name of one of `rules`, or empty
-    bots: tuple[Choice, ...]
+    bots: tuple[Choice, ...] = ()
 
 
 class Controls(Struct, frozen=True):
@@ -67,8 +70,6 @@ class ControlPanel:
             "pause": Control("Continue", commands.Pause(on=False), main=True),
             "bot": Control("Add a bot", self._bots[0].command),
         }
-        self._built_for: object = None
-        self._next_game: NextGame | None = None
 
     def controls(self, viewer: Viewer, table: Table | None, name: str) -> Controls:
         """For the co-host with this name."""
@@ -94,28 +95,21 @@ class ControlPanel:
         asking = (Row(wish.news(), _answers(wish.name)) for wish in lobby.wishes)
         return Controls(tuple(asking), tuple(first), tuple(switches), _people(status, name))
 
-    def next_game(self, status: RoomStatus, table: Table | None) -> NextGame | None:
-        """The saved sets are read again only for a new game or new rules."""
-        if status.playing:
-            self._built_for = self._next_game = None  # a server's tables would hold 16 KB each
-            return None
-        rules = status.lobby.rules
-        if (now := (table, rules, title(rules))) != self._built_for:
-            self._built_for, self._next_game = now, self._choices(status)
-        return self._next_game
+    def next_game(self, status: RoomStatus) -> NextGame | None:
+        return None if status.playing else replace(_choices(status.lobby.rules), bots=self._bots)
 
-    def _choices(self, status: RoomStatus) -> NextGame:
-        rules, sets = status.lobby.rules, rule_sets()
-        choices = (Choice(n, sets[n].about, commands.ChooseRules.named(n, rules)) for n in sets)
-        targets = (Control(f"{n:,}", commands.SetTarget(n)) for n in _TARGETS)
-        return NextGame(
-            title=title(rules),
-            about=summary(rules),
-            targets=tuple(targets),
-            rules=tuple(choice for choice in choices if len(encode(choice.command)) < _LONGEST),
-            chosen=name_among(sets, rules),
-            bots=self._bots,
-        )
+
+@until_edited
+def _choices(rules: Rules) -> NextGame:
+    sets = rule_sets()
+    choices = (Choice(n, sets[n].about, commands.ChooseRules.named(n, rules)) for n in sets)
+    return NextGame(
+        title=title(rules),
+        about=summary(rules),
+        targets=tuple(Control(f"{n:,}", commands.SetTarget(n)) for n in _TARGETS),
+        rules=tuple(choice for choice in choices if len(encode(choice.command)) < _LONGEST),
+        chosen=name_among(sets, rules),
+    )
 
 
 def _answers(name: str) -> tuple[Control, ...]:

@@ -1,7 +1,5 @@
 """The dice that a phone may choose from, at a table where guests bring their own."""
 
-from functools import lru_cache
-
 import msgspec
 
 from farkle.errors import BadInput
@@ -9,20 +7,19 @@ from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import JOKER, ORDINARY, SIDES, Die
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import worth
-from farkle.storage.catalogue import catalogue, game_of
+from farkle.storage.catalogue import catalogue
 from farkle.text import percent
+from net.web.own_files import until_edited
 
 FACE_NAMES = {face: "joker" if face == JOKER else str(face) for face in SIDES}
 
 
 def dice_choice(status: RoomStatus) -> msgspec.Raw | None:
-    rules = status.lobby.rules
-    return _choice(rules, game_of(rules)) if status.guest_dice else None
+    return _choice(status.lobby.rules) if status.guest_dice else None
 
 
-@lru_cache(maxsize=1)
-def _choice(rules: Rules, _game: str) -> msgspec.Raw | None:
-    """`_game` is only for the cache's key: equal rules may name different games' dice."""
+@until_edited
+def _choice(rules: Rules) -> msgspec.Raw | None:
     try:
         dice = [each.die for each in catalogue(rules) if not each.die.fair]
     except BadInput:  # the host's own file of dice is broken, and no name could be read

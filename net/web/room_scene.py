@@ -100,7 +100,7 @@ class RoomScene:
                 **self._shared,
                 "invite": self._invite if with_code else NOTHING,
                 "controls": encoded(panel.controls(cohost, table, name)) if in_charge else NOTHING,
-                "next_game": encoded(panel.next_game(status, table)) if in_charge else NOTHING,
+                "next_game": encoded(panel.next_game(status)) if in_charge else NOTHING,
                 "me": encoded({"name": name, "seat": seat, "wants_seat": wants_seat}),
                 "dice_choice": NOTHING if dice is None else self._dice_choice,
                 "my_dice": encoded(dice),

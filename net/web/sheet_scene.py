@@ -1,7 +1,5 @@
 """What a phone needs in order to set a score sheet up, and to enter a real throw."""
 
-from functools import lru_cache
-
 from msgspec import Struct
 
 from farkle.game.state import State
@@ -14,6 +12,7 @@ from farkle.rulebook.rules import Rules
 from farkle.words.prompts import how_to_tap_a_throw
 from farkle.words.rule_card import summary
 from farkle.words.rule_sets import name_among, rule_sets
+from net.web.own_files import until_edited
 
 
 class NextThrow(Struct, frozen=True):
@@ -48,12 +47,12 @@ def sheet_scene(room: Room, status: RoomStatus) -> SheetScene | None:
     rules, table = status.rules, room.table
     known = room.last_time if isinstance(room, BlankSheet) else ()
     if table is None:
-        return SheetScene(_target(rules), None, SetUp((), known, _sets(rules, "")))
+        return SheetScene(_target(rules), None, SetUp((), known, _sets(rules)))
     state, set_up = table.state, None
     if state.over or not table.moves:
         tonight = (*(player.name for player in state.players), *status.tally.wins)
         known = tuple(dict.fromkeys((*tonight, *known)))
-        set_up = SetUp(state.names_in_order, known, _sets(rules, table.setup.id))
+        set_up = SetUp(state.names_in_order, known, _sets(rules))
     return SheetScene(_target(rules), _next_throw(state), set_up)
 
 
@@ -61,9 +60,8 @@ def _target(rules: Rules) -> str:
     return "" if rules.rounds else f"{rules.target:,}"
 
 
-@lru_cache(maxsize=1)
-def _sets(now: Rules, _game: str) -> list[OfferedRules]:
-    """`_game` is only for the cache's key: the saved sets are read once for each game."""
+@until_edited
+def _sets(now: Rules) -> list[OfferedRules]:
     sets = rule_sets()
     name = name_among(sets, now)
     about = sets.pop(name).about if name else summary(now)

@@ -1,6 +1,8 @@
 """What the host does with a phone's choice of dice."""
 
 from farkle.rooms.commands import ChooseDice
+from farkle.storage.catalogue import own_dice_file
+from farkle.storage.files import write_whole
 from tests.net.web.asking import ask, at, start
 from tests.net.web.rig import table
 
@@ -41,3 +43,11 @@ async def test_the_host_may_always_type_a_loadout(room, client):
     await start(room, bob)
     [dice] = [each["loadout"] for each in bob.view["players"] if each["name"] == "Ann"]
     assert dice == ["Weighted die"] * 2 + ["Lucky die"] + ["Ordinary die"] * 3
+
+
+@at(lambda: table(guest_dice=True))
+async def test_the_choice_follows_the_hosts_own_file_of_dice(room, client):
+    assert "Mine" not in (await client("Bob").join()).scene["dice_choice"]["offers"]
+    for name, weights, about in ("Cy", "5:1:1:1:1:1", "1: 50%"), ("Di", "15:1:1:1:1:1", "1: 75%"):
+        write_whole(own_dice_file(), f'Mine = "{weights}"'.encode())
+        assert about in (await client(name).join()).scene["dice_choice"]["offers"]["Mine"]

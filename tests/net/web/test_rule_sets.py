@@ -2,10 +2,13 @@
 
 import pytest
 
+from farkle.rooms.blank_sheet import BlankSheet
 from farkle.rooms.commands import ChooseRules, NewSheet
+from farkle.rooms.local import LocalOptions
 from farkle.rooms.status import Lobby, RoomStatus
 from farkle.storage.config import set_value
 from farkle.storage.rules_file import load_rules, save_rules
+from net.web.sheet_scene import sheet_scene
 from tests.net.web.asking import ask, at, screen
 from tests.net.web.rig import blank_sheet, table
 from tui import questions
@@ -60,3 +63,13 @@ def test_the_menu_leaves_out_a_set_that_cannot_be_read(monkeypatch):
     monkeypatch.setattr(questions, "choose", lambda out, asked, rows, at: listed.extend(rows) or 0)
     questions.ask_rules(None)
     assert [name for name, _ in listed[:3]] == ["usual", "mine", "classic"]
+
+
+def test_a_blank_sheet_lists_its_own_rules_and_the_sets_as_they_are_now():
+    def offered(name):
+        room = BlankSheet(load_rules(name), (), None, LocalOptions(), None)
+        return [each.name for each in sheet_scene(room, room.status).set_up.sets]
+
+    assert [offered(name)[0] for name in ("kcd1", "kcd2")] == ["kcd1", "kcd2"]
+    save_rules("mine", load_rules("box", ["opening=350"]))
+    assert "mine" in offered("kcd2")
