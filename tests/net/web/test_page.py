@@ -10,9 +10,12 @@ from playwright.sync_api import expect
 
 from farkle.game.notation import parse, spell
 from farkle.rooms.commands import Kick, LetIn, Start
+from farkle.words.view import view
+from farkle.words.viewer import viewer_of
 from tests.kit import scores
 from tests.net.players import eventually
 from tests.net.web.rig import in_background, sheet, table
+from tui.screens.footer import button_row
 
 SMALL, TELEVISION = (320, 568), (1920, 1080)
 MARKUP = "<img src=x>"
@@ -240,3 +243,14 @@ def test_axe_finds_no_fault_with_any_screen(phone, size, theme):
         bob.see("Bob wins", "#announcer")
         faults["ending"] = bob.faults()
         assert not any(faults.values()), faults
+
+
+@pytest.mark.slow
+def test_the_page_writes_the_clock_as_a_terminal_does(phone):
+    """It runs between the host's messages, so the page must write it itself."""
+    room, times = table(), [0, 0.1, 9, 59.5, 60, 61, 600, 7200]
+    with in_background(room):
+        shown = view(room.status.rules, None, viewer_of(room))
+        write = "async (all) => all.map((await import('/scripts/turn.js')).clockText)"
+        written = phone(room.page_url).page.evaluate(write, times)
+    assert written == [button_row(shown, None, left, 80)[0].plain.split()[-1] for left in times]

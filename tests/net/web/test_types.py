@@ -12,7 +12,8 @@ import aiohttp
 from farkle.words.prompts import Phase
 from net.web.files import PAGE, PageFiles
 from net.wire import protocol
-from net.wire.encoding import encode
+from net.wire.encoding import TO_HOST, encode
+from net.wire.refusals import Reason
 from tests.net.web.asking import ask, piggyback_sheet, play, screen, start
 from tests.net.web.rig import Client, served, table
 
@@ -157,3 +158,13 @@ def test_all_that_is_sent_has_its_type_and_every_field_of_a_type_is_sent(monkeyp
 def test_the_page_knows_every_phase():
     phases = dict(fields_of(TYPES["View"]))["phase"]
     assert set(map(json.loads, parts(phases, "|"))) == set(get_args(Phase))
+
+
+def test_the_page_names_only_requests_and_refusals_that_there_are():
+    files = (file for file in PAGE.glob("scripts/*.js") if file.stem != "sounds")  # a wave's type
+    scripts = "".join(file.read_text("utf-8") for file in files)
+    assert set(re.findall(r'\btype: "(\w+)"', scripts)) - set(TO_HOST) == {"hint", "download"}
+    tables = re.findall(r"const (?:WHY_ASK|ADVICE) = \{(.*?)\n\}", scripts, re.DOTALL)
+    advised = re.findall(r"(?m)^  (\w+):", "".join(tables))
+    assert len(tables) == 2
+    assert {*advised, *re.findall(r'reason === "(\w+)"', scripts)} <= set(Reason)

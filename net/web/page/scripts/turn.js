@@ -221,10 +221,15 @@ function drawButtons() {
   sheet.draw(scene, busy);
 }
 
+/** @param {number} seconds */
+export function clockText(seconds) {
+  const left = Math.ceil(seconds);
+  return `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+}
+
 function drawClock() {
-  const left = Math.max(0, Math.ceil((deadline - performance.now()) / 1000));
-  const text = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
-  write("clock", line(text));
+  const left = Math.max(0, (deadline - performance.now()) / 1000);
+  write("clock", line(clockText(left)));
   byId("clock").hidden = !deadline || !connected;
   byId("clock").classList.toggle("late", left <= facts.hurry);
 }
