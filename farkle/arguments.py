@@ -24,8 +24,6 @@ def as_list(name: str, given: Any) -> list[Any]:
 
 
 def as_rules(rules: AnyRules) -> Rules:
-    if not isinstance(rules, (Rules, str, os.PathLike)):
-        raise must_be("rules", "a Rules, a name or a path", rules)
     return rules if isinstance(rules, Rules) else load_rules(rules)
 
 

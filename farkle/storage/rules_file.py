@@ -191,7 +191,7 @@ def _source(source: Rules | str | os.PathLike[str]) -> Rules:
     if isinstance(source, Rules):
         return source
     if not isinstance(source, (str, os.PathLike)):
-        raise BadInput(f"Rules come from a name, a file or a Rules; not {quoted(repr(source))}.")
+        raise must_be("rules", "a Rules, a name or a path", source)
     if file := rules_file(source) if isinstance(source, str) else typed_path(source):
         return _read(file)
     if preset := preset_called(name := str(source)):
