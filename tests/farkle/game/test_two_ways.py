@@ -1,0 +1,47 @@
+"""Where the engine has a general way to do a job and a special one, the two must agree."""
+
+from random import Random
+
+from hypothesis import given, settings
+
+from farkle import Die, Roll, apply, legal_actions
+from farkle.game.actions import Amendment
+from farkle.game.history import ENDS_A_TURN, MAY_END_A_TURN
+from farkle.game.state import new_game
+from farkle.rulebook.playable import playable_with
+from tests.kit import house_rules, played
+
+NEARLY_FAIR = Die("Nearly fair", (101, 100, 100, 100, 100, 100))
+
+
+@settings(max_examples=12)
+@given(house_rules())
+def test_dice_that_throw_what_fair_ones_do_are_as_playable_and_have_the_same_moves(rules):
+    # Rules are checked once by the odds of fair dice, and then each loadout only by what it can
+    # throw. Fair dice's moves are kept by throw, since bots ask for them by the million.
+    loadout = playable_with(rules, [NEARLY_FAIR] * rules.dice)
+    fair, own = new_game(rules, ["Ann"]), new_game(rules, ["Ann"], loadouts=[loadout])
+    chance = Random(0)
+    for _ in range(60):
+        if fair.over:
+            break
+        if moves := legal_actions(fair):
+            assert [type(move)(move.dice) for move in legal_actions(own)] == list(moves)
+            plain = lettered = chance.choice(moves)
+        else:
+            faces = [chance.randint(1, 6) for _ in range(fair.dice_left)]
+            plain, lettered = Roll(faces), Roll(faces, own.in_play)
+        fair, own = apply(fair, plain)[0], apply(own, lettered)[0]
+
+
+def test_an_action_that_is_not_played_at_once_is_known_to_end_a_turn_or_not():
+    # A save with many edits is loaded without replaying it at each, which would be quadratic.
+    script = (
+        "roll 122346, bank 1, take, total 200, fresh, farkle, skip, add Cy, rename Cy Di, "
+        "swap Ann Di, move Bob before Di, adjust Ann 50, target 2000, remove Di, end"
+    )
+    moves = played(script, "classic", "piggyback=true").moves
+    assert {type(move.action) for move in moves} >= {*ENDS_A_TURN, *Amendment.__args__}
+    for move in moves:
+        if not isinstance(move.action, MAY_END_A_TURN):
+            assert move.ends_turn == isinstance(move.action, ENDS_A_TURN)
