@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, TypeVar, cast
@@ -24,18 +24,21 @@ T = TypeVar("T")
 
 # The child imports this very copy of the program, whatever its working folder holds.
 _START = "import sys; sys.path.insert(0, sys.argv[1]); from ai.compute.child import serve; serve()"
+_READY = b"\0ready\n"  # whatever Python printed as it started comes before this
 _LOOK_EVERY, _TO_FINISH = 0.2, 5.0  # seconds
 
 
 class Child:
     """`niceness` lets this process come first, where the system has such a thing."""
 
-    def __init__(self, niceness: int = 0, *, quiet: bool = True, path: Sequence[str] = ()) -> None:
+    def __init__(self, niceness: int = 0, *, quiet: bool = True, alike: bool = False) -> None:
         """Raises OSError. Unless it is `quiet`, what it prints goes where this process's errors do.
 
-        A `path` becomes its `sys.path`, once this program is loaded.
+        One that is `alike` takes this process's `sys.path` and `sys.argv`, for a user's own code.
         """
-        command = [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2]), *path]
+        self._ready = False
+        self._surroundings = (list(map(str, sys.path)), list(sys.argv)) if alike else None
+        command = [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2])]
         pipe, errors = subprocess.PIPE, subprocess.DEVNULL if quiet else None
         # On POSIX, its own group keeps Ctrl-C from it. A session would make Linux ignore niceness.
         self._process = subprocess.Popen(
@@ -51,6 +54,9 @@ class Child:
         job, jobs, answers = cloudpickle.dumps(work), self._process.stdin, self._process.stdout
         assert jobs and answers
         try:
+            if not self._ready:
+                self._ready = any(line.endswith(_READY) for line in answers)
+                pickle.dump(self._surroundings, jobs)
             pickle.dump(job, jobs)
             jobs.flush()
             while not isinstance(news := pickle.load(answers), bytes):
@@ -93,7 +99,8 @@ def _own_pipes() -> tuple[BinaryIO, BinaryIO]:
 def serve() -> None:
     """For each job it writes shares done, and then the pickled result and error."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sys.path[:], sys.argv[1:] = sys.argv[2:] or sys.path, []
+    if sys.platform != "win32":  # under `stty tostop`, a job that prints would stop this group
+        signal.signal(signal.SIGTTOU, signal.SIG_IGN)
     jobs, answers = _own_pipes()
     writing, working = threading.Lock(), threading.Event()
 
@@ -112,7 +119,10 @@ def serve() -> None:
             time.sleep(_LOOK_EVERY)
 
     threading.Thread(target=look_for_the_parent, daemon=True).start()
-    with suppress(EOFError):
+    with suppress(EOFError, BrokenPipeError):
+        answers.write(_READY)
+        answers.flush()
+        sys.path[:], sys.argv[:] = pickle.load(jobs) or (sys.path, sys.argv[:1])
         while job := pickle.load(jobs):
             working.set()
             answer = _outcome(job, tell)
@@ -123,6 +133,6 @@ def serve() -> None:
 def _outcome(job: bytes, progress: Progress) -> bytes:
     try:
         return pickle.dumps((pickle.loads(job)(progress), None))
-    except Exception as error:
+    except BaseException as error:
         error.add_note(traceback.format_exc())  # for the parent's log
-        return pickle.dumps((None, error))
+        return cast(bytes, cloudpickle.dumps((None, error)))  # its class may be a script's own

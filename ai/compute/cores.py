@@ -1,9 +1,11 @@
 """What this process may use for heavy work: how many cores, and whether it may do it itself."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
 from typing import TypeVar
 
 from farkle.errors import BadInput
@@ -13,8 +15,6 @@ T = TypeVar("T")
 
 solving_apart = threading.Event()  # set while games are to be solved in a child process
 _one_core = threading.Event()
-# They are kept, since a solve shares work out thousands of times. None starts until it is needed.
-_helpers = ThreadPoolExecutor(max(usable_cores() - 1, 1))
 
 
 class NoNumba(BadInput):
@@ -28,6 +28,13 @@ def use_one_core() -> None:
 
 def cores() -> int:
     return 1 if _one_core.is_set() else usable_cores()
+
+
+@cache
+def _helpers(process: int) -> ThreadPoolExecutor:
+    """They are kept, since a solve shares work out thousands of times. A fork leaves them behind,
+    so each process has its own."""
+    return ThreadPoolExecutor(max(usable_cores() - 1, 1))
 
 
 def share_out(tasks: Sequence[T], work: Callable[[int, T], None], workers: int) -> None:
@@ -49,7 +56,10 @@ def share_out(tasks: Sequence[T], work: Callable[[int, T], None], workers: int) 
         except BaseException as failure:
             failures.append(failure)
 
-    helping = [_helpers.submit(run, n) for n in range(1, min(workers, len(tasks)))]
+    helping = []
+    with suppress(RuntimeError):  # once the main thread has ended, no helper may start
+        for worker in range(1, min(workers, len(tasks))):
+            helping.append(_helpers(os.getpid()).submit(run, worker))
     run(0)
     for helper in helping:
         if not helper.cancel():

@@ -107,13 +107,19 @@ class NamedBot:
         return bool(state.offer) and choose(self.playing(state), state) == Take()
 
     def __getstate__(self) -> dict[str, object]:
-        """A user's module may be one that only `import_own` finds, so it is loaded by that."""
-        return vars(self) | ({"_bot": None} if BotSpec.parse(self.name).module else {})
+        """A user's bot is packed apart, since `import_own` must find its module before it."""
+        import cloudpickle
+
+        own = BotSpec.parse(self.name).module
+        return vars(self) | ({"_bot": cloudpickle.dumps(self._bot)} if own else {})
 
     def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update(state)
-        if state["_bot"] is None:
-            self._bot = make_bot(self.name)
+        if isinstance(packed := state["_bot"], bytes):
+            import pickle
+
+            import_own(BotSpec.parse(self.name).module)
+            self._bot = pickle.loads(packed)
 
     def __repr__(self) -> str:
         return f"bot({self.name!r})"

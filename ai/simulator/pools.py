@@ -1,7 +1,6 @@
 """Where chunks of games are played on this machine: in this thread, in threads or in processes."""
 
 import queue
-import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
@@ -61,10 +60,10 @@ def processes(jobs: int) -> Iterator[Pool]:
             idle.put(child)
 
     with ExitStack() as stack:
-        children, path = list[Child](), list(map(str, sys.path))
+        children = list[Child]()
         for _ in range(min(jobs, _MOST_PROCESSES)):
             try:
-                children.append(stack.enter_context(closing(Child(quiet=False, path=path))))
+                children.append(stack.enter_context(closing(Child(quiet=False, alike=True))))
             except OSError as error:
                 why = f"A process to play games could not start: {reason(error)}. Use fewer jobs."
                 raise FarkleError(why) from None

@@ -126,3 +126,44 @@ def test_a_script_beside_ai_py_is_told_which_file_is_in_the_way(tmp_path):
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
     assert f"{(tmp_path / 'ai.py').resolve()} is in the way" in done.stdout
+
+
+SCRIPT = """
+import sys, farkle, tuned
+class GaveUp(BaseException): pass
+def give_up(state): raise GaveUp
+named = farkle.bot("tuned:play")
+tuned.play.choice = -1
+def bot(state):
+    assert sys.argv[1:] == ["300"]
+    return named(state)
+rules = farkle.load_rules(target=1500)
+one, two = (farkle.simulate(rules, [bot], 101, seed=1, jobs=jobs) for jobs in (1, 2))
+assert one == two
+try:
+    farkle.simulate(rules, [give_up], 101, jobs=2)
+except GaveUp:
+    print("gave up")
+"""
+
+
+@pytest.mark.slow
+def test_other_processes_play_a_scripts_bot_as_the_script_left_it(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("print('Welcome', end='', flush=True)")
+    (tmp_path / "tuned.py").write_text(
+        "import farkle\n"
+        "class Tuned:\n"
+        "    choice = None\n"
+        "    def __call__(self, state): return farkle.legal_actions(state)[self.choice]\n"
+        "play = Tuned()\n"
+    )
+    (tmp_path / "script.py").write_text(SCRIPT)
+    done = subprocess.run(
+        [sys.executable, "script.py", "300"],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert (done.stderr, done.stdout) == ("", "Welcomegave up\n")
