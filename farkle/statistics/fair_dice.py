@@ -15,7 +15,7 @@ from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import is_farkle, rules_for
 
 FEWEST_DICE = 60
-_FEWEST_EXPECTED = 5  # of a face; with fewer, the test's curve is a poor guide
+_FEWEST_EXPECTED = 5  # of a face or a count; with fewer, a test can tell little
 _LEAST_VARIANCE = 9  # of a count that the bell curve can describe
 
 
@@ -175,7 +175,11 @@ def _faces_p(seen: Sequence[int], expected: Sequence[float]) -> float | None:
 
 
 def count_p(seen: int, mean: float, variance: float) -> float | None:
-    """Two-sided, by the normal curve with a continuity correction. None with too few to tell."""
-    if variance < _LEAST_VARIANCE:
+    """Two-sided: by the normal curve with a continuity correction, or by Poisson's for a small
+    count of something rare. None with too few to tell."""
+    if variance >= _LEAST_VARIANCE:
+        return math.erfc(max(0.0, abs(seen - mean) - 0.5) / math.sqrt(2 * variance))
+    if not _FEWEST_EXPECTED <= mean <= 2 * variance:
         return None
-    return math.erfc(max(0.0, abs(seen - mean) - 0.5) / math.sqrt(2 * variance))
+    chances = [math.exp(-mean) * mean**n / math.factorial(n) for n in range(100)]  # the mean is <18
+    return min(1.0, 2 * sum(chances[: seen + 1]), 2 * sum(chances[seen:]))

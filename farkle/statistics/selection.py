@@ -7,13 +7,13 @@ from pathlib import Path
 
 import msgspec
 
-from farkle.errors import BadInput, blaming
+from farkle.errors import BadInput
 from farkle.rulebook.rules import Rules, untimed
 from farkle.statistics.error_rates import Errors, review_key, reviews
 from farkle.statistics.summaries import Copy, Digest, distinct
 from farkle.storage.files import saving
 from farkle.storage.folders import data_folder
-from farkle.storage.json_files import editing, read_json
+from farkle.storage.json_files import damaged, editing, read_json
 from farkle.storage.record import started
 from farkle.text import did_you_mean, name_key, new_name, one_line, player_name, quoted, same_name
 
@@ -70,8 +70,10 @@ def load_edits() -> Edits:
         "delete it to count every game as it was saved."
     )
     edits = read_json(path, Edits, advice)
-    with blaming(path):
+    try:
         return Edits({old: player_name(new) for old, new in edits.merged.items()}, edits.forgotten)
+    except BadInput as error:
+        raise damaged(path, advice, error) from None
 
 
 def forget(game: str, *, undo: bool = False) -> None:

@@ -21,14 +21,18 @@ class Damaged(BadInput):
     """The file is there, but does not hold what it should."""
 
 
+def damaged(path: Path, advice: str, cause: Exception) -> Damaged:
+    more = f" {advice} ({shortened(str(cause))})" if advice else ""
+    return Damaged(f"{path} is damaged.{more}")
+
+
 def read_json(path: Path, shape: type[T], advice: str = "") -> T:
     """Raises BadInput. With `advice` on mending it, the file is one that people may have edited."""
     written = read_text(path, _LARGEST_OF_RECORDS) if advice else read_bytes(path, _LARGEST)
     try:
         return msgspec.json.decode(written, type=shape, strict=not advice)
     except UNREADABLE as error:
-        more = f" {advice} ({shortened(str(error))})" if advice else ""
-        raise Damaged(f"{path} is damaged.{more}") from None
+        raise damaged(path, advice, error) from None
 
 
 def json_or_none(path: Path, shape: type[T]) -> T | None:
@@ -62,3 +66,6 @@ class JsonWriter:
         if (data := msgspec.json.encode(value)) != self._written:
             self._put(data)
             self._written = data
+
+    def forget(self) -> None:
+        self._written = b""

@@ -21,6 +21,7 @@ from farkle.storage.files import (
     changing,
     lock,
     make_folder,
+    read_bytes,
     saving,
     sync_file,
     sync_folder,
@@ -77,6 +78,7 @@ class Saver(Appending):
     def __init__(self, table: Table, path: Path, warn: store.Warn) -> None:
         super().__init__()
         self.path = path
+        self.files_opened = 0
         self._table, self._warn = table, warn
         self._file: FileIO | None = None
         self._stop_syncing = threading.Event()
@@ -134,7 +136,7 @@ class Saver(Appending):
     def _write(self) -> None:
         try:
             if self._file and self._had_a_name and not os.fstat(self._file.fileno()).st_nlink:
-                self._start_again(self._file)  # somebody has deleted or replaced it
+                self._find_a_file(self._file)
             file = (self._file or self._create()).fileno()
             if os.fstat(file).st_size + len(self._unwritten) > store.LARGEST_SAVE:
                 raise OSError(f"a save holds {store.LARGEST_SAVE >> 20} MiB, and this one is full")
@@ -163,6 +165,19 @@ class Saver(Appending):
         with suppress(OSError):
             file.close()
 
+    def _find_a_file(self, lost: FileIO) -> None:
+        """Somebody has deleted the save, or replaced it as an editor or a syncing tool does."""
+        self._start_again(lost)
+        was = self.path
+        with suppress(BadInput):
+            there = read_bytes(was, store.LARGEST_SAVE)
+            if self._unwritten.startswith(there) and self._claim(was, empty=False):
+                del self._unwritten[: len(there)]
+                return
+        self._create()
+        if self.path != was:
+            self._warn(f"Something else is now in {was}. The game goes on in {self.path}.")
+
     def _create(self) -> FileIO:
         wanted = self.path
         make_folder(wanted.parent)
@@ -182,6 +197,7 @@ class Saver(Appending):
             file.close()
             return False
         self._file, self._had_a_name = file, bool(os.fstat(file.fileno()).st_nlink)
+        self.files_opened += 1
         store.remember(path)
         threading.Thread(target=self._sync, args=(file,), daemon=True).start()
         return True
@@ -250,8 +266,18 @@ class RoomSaves:
     def adopt(self, table: Table, saver: Saver) -> None:
         """Go on with a save that is already open."""
         self._saver, self._game = saver, table.setup.id
-        self._writer = JsonWriter(lambda data: write_whole(store.private_file(saver.path), data))
-        table.watch(lambda change: self.remember() if self._owed else None)
+        writer = JsonWriter(lambda data: write_whole(store.private_file(saver.path), data))
+        self._writer, opened = writer, saver.files_opened
+
+        def moved(change: object) -> None:
+            nonlocal opened
+            if opened != saver.files_opened:  # and the new one has no private file beside it
+                opened, self._owed = saver.files_opened, True
+                writer.forget()
+            if self._owed:
+                self.remember()
+
+        table.watch(moved)
 
     def reopen(self, game: str, path: Path | None) -> Table:
         if path is None:

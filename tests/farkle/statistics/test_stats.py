@@ -106,3 +106,10 @@ def test_a_seeded_game_played_again_is_no_evidence_about_the_dice():
     games = [play_out(table_for(CLASSIC), [safe_move] * 2, seed=1) for _ in range(12)]
     assert stats_of(games).games == 12
     assert stats_of(games).computer_dice == stats_of(games[:1]).computer_dice
+
+
+def test_far_too_many_farkles_are_caught_in_a_few_throws():
+    throws = {(1, 2, 3, 4, 5, 6): 200, (2, 2, 3, 3, 4, 6): 10, (2, 3, 4, 4, 6, 6): 10}
+    found = audit({PRESETS["classic"]: Counter(throws | {(1, 1, 1, 5, 5, 5): 10})})
+    assert (found.farkles, round(found.expected_farkles, 1)) == (20, 7.1)
+    assert found.farkles_p < 0.0002 and not found.looks_fair

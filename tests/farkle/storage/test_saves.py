@@ -16,7 +16,7 @@ from farkle import PRESETS, BadInput, FarkleError
 from farkle.game.notation import parse
 from farkle.rooms.local import LocalOptions
 from farkle.storage import record, store
-from farkle.storage.saver import Saver
+from farkle.storage.saver import RoomSaves, Saver
 from net.transport import tls
 from tests.kit import AS_SAVED, table_for
 
@@ -197,15 +197,22 @@ def test_a_disk_that_fills_up_warns_once_and_keeps_what_fitted(farkle):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="an open file can't be deleted there")
-@pytest.mark.parametrize("put_in_its_place", [None, b"shopping list"])
-def test_a_save_that_is_deleted_or_replaced_in_play_is_written_anew(tmp_path, put_in_its_place):
-    table, path = table_for(PRESETS["classic"]), tmp_path / "game.jsonl"
-    saver = Saver.begin(table, path, pytest.fail)
+@pytest.mark.parametrize("in_its_place", ["nothing", "a copy", "shopping list"])
+def test_a_save_that_is_deleted_or_replaced_in_play_is_written_anew(tmp_path, in_its_place):
+    table, path, warnings = table_for(PRESETS["classic"]), tmp_path / "game.jsonl", []
+    saves = RoomSaves(path, lambda: store.PrivateFile(bot_moves=(3, 0)), warnings.append)
+    saves.begin(table)
     table.submit(parse("roll 1 1 2 3 4 6"))
+    copy = path.read_bytes()
     path.unlink()
-    if put_in_its_place:
-        path.write_bytes(put_in_its_place)
+    store.private_file(path).unlink()
+    if in_its_place != "nothing":
+        path.write_bytes(copy if in_its_place == "a copy" else b"shopping list")
     table.submit(parse("bank 1 1"))
-    saver.close()
-    assert store.load(saver.saved_at, pytest.fail).entries == table.entries
-    assert path.read_bytes() == (put_in_its_place or record.encode(table))
+    saves.close()
+    assert saves.saved_at.read_bytes() == record.encode(table)
+    assert store.bot_moves(saves.saved_at) == (3, 0)
+    if in_its_place == "shopping list":
+        assert path.read_bytes() == b"shopping list" and str(saves.saved_at) in warnings[0]
+    else:
+        assert (saves.saved_at, warnings) == (path, [])
