@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 from itertools import combinations
+from urllib.parse import urlsplit
 
 import pytest
 
 from farkle.storage import record
 from farkle.text import LONGEST_NAME, player_name, same_name
+from net.web.files import PageFiles
 from net.wire.online import parse_link
 from tests.net.players import eventually
 from tests.net.serve.rig import Server
@@ -83,6 +85,45 @@ def test_a_phone_opens_a_table_and_friends_finish_a_game_across_a_restart(phone,
     assert game.state.over and [seat.name for seat in game.seats] == ["Ann", "Bob"]
     assert bob.faults() == []
     assert {url.partition("?")[2] for url in sockets} == {f"code={link.code}"}
+
+
+def test_a_pasted_link_joins_unless_it_is_for_another_server(phone):
+    """The browser is handed the page's files and a socket, so nothing is sent to these names."""
+    site, files, ann = "https://dice.example", PageFiles("public"), phone("about:blank")
+
+    def serve(route):
+        file = files.answer(urlsplit(route.request.url).path, site)
+        route.fulfill(body=file.body, content_type=file.content_type)
+
+    ann.page.route("**/*", serve)
+    ann.page.route_web_socket(lambda url: True, lambda socket: None)
+
+    def paste(text):
+        ann.page.goto(site)
+        ask_in(ann, text, "Ann")
+
+    for text in (
+        "Join us: https://dice.example/#BCDF",
+        "code #BCDF",
+        "code#bc df",
+        "https://dice.example:443/#BCDF",
+        "Dice.Example/#BCDF",
+        "farkle play --join=https://dice.example/#BCDF",
+        "farkle play --join='https://dice.example/#BCDF' --name Ann",
+        "Game #2: <https://dice.example/?from=chat#BCDF> at eight",
+    ):
+        with ann.page.expect_event("load", lambda page: "#" in page.url):
+            paste(text)
+        assert ann.page.url == f"{site}/#BCDF", text
+    for text, other in {
+        "Join us: https://other.example/#BCDF": "other.example",
+        "farkle play --join=other.example#BCDF": "other.example",
+        "https://dice.example:8443/#BCDF": "dice.example:8443",
+        "https://dice.example.test/#BCDF": "dice.example.test",
+        "localhost:8000/#BCDF": "localhost:8000",
+    }.items():
+        paste(text)
+        ann.see(f"That link is for {other}. Open it there.")
 
 
 def test_one_browser_keeps_a_seat_at_each_table_and_a_sheet(phone, server):

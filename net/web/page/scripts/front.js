@@ -17,11 +17,23 @@ function go(code, chosen) {
   location.reload();
 }
 
-/** The whole link may be pasted in place of its letters. @param {boolean} watch */
+/** The server that a word names, or else this one. @param {string} word */
+function siteOf(word) {
+  const [address = location.host] = /[\p{L}\d.-]+(\.[\p{L}\d]|:\d|\/).*/u.exec(word) ?? [];
+  const [url = `${location.protocol}//${address}`] = /https?:\/\/.*/i.exec(word) ?? [];
+  try {
+    return new URL(url).host;
+  } catch {
+    return url;
+  }
+}
+
+/** A link may be pasted in place of its letters, even among other words. @param {boolean} watch */
 function join(watch) {
-  const site = /^\W*(?:https?:\/\/)?([^/?#]+).*#/.exec(typedIn("code").toLowerCase())?.[1];
-  if (site && site !== location.host) return refuse(`That link is for ${site}. Open it there.`);
-  const typed = typedIn("code").replace(/.*#/, "");
+  const text = typedIn("code");
+  const [, before = "", typed = text] = /(\S*)#([^#\s]{4,}|[^#]*)[^#]*$/.exec(text) ?? [];
+  const site = siteOf(before);
+  if (site !== location.host) return refuse(`That link is for ${site}. Open it there.`);
   const [code, name] = [bare(typed), typedName(watch)];
   if (code.length < facts.code_length)
     return refuse("Type the table’s four letters, or paste its link.");
