@@ -43,7 +43,7 @@ from farkle.game.turn_order import (
     reseated,
     with_player,
 )
-from farkle.rulebook.arithmetic import closes
+from farkle.rulebook.arithmetic import closes, may_take
 from farkle.rulebook.playable import playable
 from farkle.text import nobody_called, player_name, same_name
 
@@ -185,7 +185,7 @@ def _settled(state: State, event: Event) -> Outcome:
         return decide(changed(state, stopped=True), (event,))
     if rules.rounds or state.play_off:
         return state, (event,)
-    if best < rules.target:
+    if not closes(rules, -1, best):
         return changed(state, closer=None), (event,)
     if _still_closes(state, event):
         return state, (event,)
@@ -214,11 +214,9 @@ def _check_scores(state: State) -> None:
             raise IllegalAction(
                 f"From {player.score:,}, {player.name} could never land on {rules.target:,}."
             )
-    at_stake = state.offer.stake if state.offer else 0
-    stuck = (
-        state.points_to_go is not None
-        and (state.stake or at_stake)
-        and state.points_to_go <= at_stake
-    )
+    if state.offer:
+        stuck = not may_take(rules, state.player, state.offer.stake)
+    else:
+        stuck = bool(state.stake) and state.points_to_go is not None and state.points_to_go <= 0
     if stuck or (state.showing and not options(state)):
         raise IllegalAction(f"That would leave {state.player.name} no move. Finish the turn first.")

@@ -17,14 +17,13 @@ from farkle.game.state import (
     check_room_for,
     check_scores,
     seems_opened,
+    with_usual_bank,
 )
-from farkle.rulebook.arithmetic import closes, may_piggyback
+from farkle.rulebook.arithmetic import closes, may_take
 from farkle.rulebook.badges import at_one_table, check_one_each, starting_score
 from farkle.rulebook.dice import Loadout, kinds
 from farkle.rulebook.rules import MOST_DICE, MOST_POINTS, MOST_ROUNDS, MOST_THROWS, Dice, Rules
-from farkle.rulebook.scores import usual_bank
-from farkle.rulebook.scoring import worth
-from farkle.rulebook.shapes import FACES
+from farkle.rulebook.scoring import possible_sets, worth
 from farkle.text import check_range
 
 T = TypeVar("T")
@@ -168,7 +167,7 @@ def with_offer(state: State, dice_left: int) -> State:
         raise BadInput(
             f"--offer needs the banked points as --turn, and 1 to {state.rules.dice} dice."
         )
-    if not may_piggyback(state.rules, opened=state.player.opened):
+    if not may_take(state.rules, state.player, state.stake):  # `position` saw to the target
         raise BadInput("A player can't piggyback before their first bank.")
     return replace(state, stake=0, sets=(), offer=Offer(state.stake, dice_left, state.sets))
 
@@ -176,15 +175,20 @@ def with_offer(state: State, dice_left: int) -> State:
 def with_sets(state: State, typed: str, dice_left: int) -> State:
     """The position with three or more alike set aside, which may be added to."""
     dice = parse_dice(typed)
-    if not state.rules.add_to_triple:
-        raise BadInput("Dice set aside make no difference unless add_to_triple is true.")
-    if len(dice) + dice_left > state.rules.dice:
-        raise BadInput(f"With those set aside, that is more than the {state.rules.dice} dice.")
-    if len(dice) < 3 or len(set(dice)) > 1 or dice[0] not in FACES:
-        raise BadInput("A set is three or more of one face, like 4 4 4.")
+    sets = ((dice[0], len(dice)),) if len(set(dice)) == 1 else None
+    if sets is None or sets not in possible_sets(state.rules, dice_left):
+        raise BadInput(_why_no_set(state.rules, len(dice) + dice_left))
     if (paid := worth(state.own_rules, dice)) and state.stake < paid.points:
         raise BadInput(f"Those dice put {paid.points:,} at stake: give the whole stake as --turn.")
-    return replace(state, sets=((dice[0], len(dice)),))
+    return replace(state, sets=sets)
+
+
+def _why_no_set(rules: Rules, dice: int) -> str:
+    if not rules.add_to_triple:
+        return "Dice set aside make no difference unless add_to_triple is true."
+    if dice > rules.dice:
+        return f"With those set aside, that is more than the {rules.dice} dice."
+    return "A set is three or more of one face, like 4 4 4."
 
 
 def _check_dice(rules: Rules, dice: Dice) -> None:
@@ -219,11 +223,4 @@ def _players(rules: Rules, standings: Standings) -> list[Player]:
     names = ["You", *(f"Rival {n}" for n in range(1, len(scores)))]
     streaks = farkles if rules.farkle_penalty else [0] * len(scores)
     players = list(map(Player, names, scores, opened, streaks))
-    return [_with_usual_bank(rules, player) for player in players]
-
-
-def _with_usual_bank(rules: Rules, player: Player) -> Player:
-    """Scores don't say how they were made, so a latest bank is taken to be of the usual size."""
-    if not (rules.undoes_banks and player.opened and player.score > 0):
-        return player
-    return replace(player, banks=(min(player.score, usual_bank(rules)),))
+    return [with_usual_bank(rules, player) for player in players]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from farkle.errors import BadInput
+from farkle.rulebook.arithmetic import closes
 from farkle.rulebook.badges import starting_score, with_badges
 from farkle.rulebook.banking import (
     highest_minimum,
@@ -35,7 +36,7 @@ from farkle.rulebook.verdicts import Check, check_once
 
 def playable(rules: Rules) -> Rules:
     """The same rules, or BadInput if they contradict each other or a game could never end."""
-    if rules.head_start >= rules.target and not rules.rounds:
+    if closes(rules, -1, rules.head_start):
         raise BadInput(f"head_start ({rules.head_start:,}) must be below the target.")
     if not preset_name(rules):  # presets are known to be playable
         check_once(_check_rules, rules)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import msgspec
 
+from farkle.rulebook.arithmetic import closes
 from farkle.rulebook.rules import Rules, untimed
 from farkle.statistics.summaries import Digest, saved_digest
 from farkle.storage import store
@@ -59,7 +60,7 @@ def bests_of(game: Digest) -> Bests:
             and game.is_person(seat)
             and taken[seat]
             and not game.target_moved
-            and (rules.rounds or score >= rules.target)
+            and (rules.rounds or closes(rules, -1, score))
         ),
     )
 
