@@ -16,6 +16,7 @@ class Career:
     """Games and wins count finished games only. Turns count wherever they were played."""
 
     name: str
+    person: bool = False  # in any game, the seat was not a bot's
     games: int = 0
     wins: int = 0
     turns: int = 0
@@ -68,6 +69,7 @@ def _credit(careers: dict[str, Career], game: Digest) -> None:
         career.points += points
         career.farkles += farkled
     for seat, career in enumerate(seated):
+        career.person |= seat not in game.setup.bot_seats
         career.best_turn = max(career.best_turn, game.best_turn(seat))
     if not game.over:
         return

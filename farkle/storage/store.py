@@ -1,6 +1,5 @@
 """Finding and reading saved games."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from hashlib import blake2b
@@ -44,28 +43,35 @@ def load(path: Path, warn: Warn) -> Table:
 
 def saves() -> list[Path]:
     """Every saved game's file, the most recently played first."""
-    played: dict[Path, int] = {}
+    played = dict(_played())
+    return sorted(played, key=lambda path: (played[path], path), reverse=True)
+
+
+def any_saves() -> bool:
+    return any(_played())
+
+
+def _played() -> Iterator[tuple[Path, int]]:
+    """Each save, and when it was last written."""
     with suppress(OSError):
         for path in saves_folder().absolute().iterdir():
             with suppress(OSError, ValueError):
                 if path.suffix == LINK:
                     elsewhere = Path(path.read_text("utf-8", "surrogateescape"))
-                    played[elsewhere] = elsewhere.stat().st_mtime_ns
-                elif path.suffix.lower() == SUFFIX and not path.stem.endswith(SET_ASIDE):
-                    played[path] = path.stat().st_mtime_ns
-    return sorted(played, key=lambda path: (played[path], path), reverse=True)
+                    yield elsewhere, elsewhere.stat().st_mtime_ns
+                elif _needs_no_link(path):
+                    yield path, path.stat().st_mtime_ns
 
 
-def any_saves() -> bool:
-    with suppress(OSError), os.scandir(saves_folder()) as files:
-        return any(files)
-    return False
+def _needs_no_link(path: Path) -> bool:
+    """For a file in the saves folder."""
+    return path.suffix.lower() == SUFFIX and not path.stem.endswith(SET_ASIDE)
 
 
 def remember(path: Path) -> None:
     """Let `resume` and `stats` find a game that is saved outside the saves folder."""
     path, folder = path.absolute(), saves_folder().absolute()
-    if path.parent != folder or path.suffix != SUFFIX:
+    if path.parent != folder or not _needs_no_link(path):
         where = str(path).encode("utf-8", "surrogateescape")
         with suppress(OSError):
             write_whole(folder / (blake2b(where, digest_size=8).hexdigest() + LINK), where)

@@ -46,12 +46,11 @@ def report(out: Output, name: str | None = None, wanted: Filter = EVERY_GAME) ->
         for key, career in stats.careers.items()
         if name is None or key == name_key(name)
     }
-    bots = {name_key(seat.name) for game in games for seat in game.setup.seats if seat.bot}
 
     def draw() -> Iterator[RenderableType]:
         yield from _careers(stats, shown, out.look)
         yield from _head_to_head(stats, [career for career, _ in shown.values()])
-        people = {each.name: seen for key, (each, seen) in shown.items() if name or key not in bots}
+        people = {each.name: seen for each, seen in shown.values() if name or each.person}
         yield from skill_charts(people, out.look, out.console.width)
         yield from _audit("The computer's dice", stats.computer_dice, out.look)
         yield from _audit("Real dice", stats.real_dice, out.look)
