@@ -12,7 +12,14 @@ from farkle.rulebook.presets import PRESETS, preset_name
 from farkle.rulebook.rules import FIELDS, Rules, value_of
 from farkle.rulebook.values import HANDS, hand_in, hand_key
 from farkle.rulebook.verdicts import Check
-from farkle.storage.rules_file import load_rules, saved_rules, set_names, setting_in, with_changes
+from farkle.storage.rules_file import (
+    load_rules,
+    save_rules,
+    saved_rules,
+    set_names,
+    setting_in,
+    with_changes,
+)
 from farkle.words.rule_card import sentence
 
 BASE = "base"
@@ -97,6 +104,10 @@ class Draft:
     @property
     def fault(self) -> str | None:
         return Check(playable, (self.rules,)).fault() or None
+
+    def save(self, name: str) -> str:
+        """Gives the name as its file spells it. Ask `before_saving` first."""
+        return save_rules(name, self.rules).stem
 
     def rows(self) -> list[RuleRow]:
         base = RuleRow(BASE, _LABELS[BASE], self.base, False, "The rules to begin with.", "", "box")

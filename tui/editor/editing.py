@@ -5,7 +5,7 @@ from rich.text import Text
 from farkle.errors import FarkleError
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.values import HANDS
-from farkle.storage.rules_file import rule_key, rules_name, save_rules, saved_rules
+from farkle.storage.rules_file import rule_key, rules_name, saved_rules
 from farkle.text import printable, shell_words, yes_or_no
 from farkle.words.rule_card import rule_card
 from tui.console.output import Output
@@ -43,7 +43,7 @@ def _in_lines(out: Output, draft: Draft, name: str) -> str:
             if word.lower() == "save":
                 chosen = rules_name(rest or name or ask(out, "What name should they have?"))
                 if not (question := before_saving(chosen, name)) or yes_or_no(ask(out, question)):
-                    return save_rules(chosen, draft.rules).stem
+                    return draft.save(chosen)
             else:
                 draft, answer = _answer(draft, line)
                 out.console.print("\n".join(map(printable, answer)), soft_wrap=True)

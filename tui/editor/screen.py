@@ -15,7 +15,7 @@ from farkle.errors import FarkleError
 from farkle.rooms.bot_runner import in_background
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.values import HANDS
-from farkle.storage.rules_file import rules_name, save_rules
+from farkle.storage.rules_file import rules_name
 from farkle.text import printable, yes_or_no
 from tui.console.output import first_shown
 from tui.console.painter import Painter
@@ -121,9 +121,8 @@ class Editor:
         elif self._asking == "leave":
             self.app.exit()
         else:
-            self._name = self._answer
-            self._ask("name", self._answer)
-            self._enter()
+            self._ask("name", self._answer)  # where a refusal leaves it
+            self.app.exit(result=self._draft.save(self._answer))
 
     def _enter(self) -> None:
         if self._asking is None:
@@ -139,7 +138,7 @@ class Editor:
         if before_saving(name, self._name):
             self._ask("replace", name)
         else:
-            self.app.exit(result=save_rules(name, self._draft.rules).stem)
+            self.app.exit(result=self._draft.save(name))
 
     async def _work_out(self, labels: tuple[str, ...]) -> None:
         """One figure at a time, and only the latest, so that a held arrow builds up no queue."""
