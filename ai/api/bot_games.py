@@ -146,31 +146,34 @@ def length(
 ) -> GameLength:
     """How long a game takes, like `farkle length`: by default `classic`, played like `solved`."""
     from ai.length import game_length
-    from ai.length.forecast import all_alike
-    from ai.selfplay.match import seed_or_any
 
     players, check = whole("players", players, *PLAYERS), as_check(check)
-    seed = seed_or_any(None if seed is None else whole("seed", seed))
+    seed = None if seed is None else whole("seed", seed)
     if turn_seconds is not None:
         turn_seconds = game_length.as_turn_seconds("turn_seconds", turn_seconds)
+    loadouts, badges = as_list("loadouts", loadouts), as_list("badges", badges)
     if board is not None:
-        dice, worn = as_list("loadouts", loadouts) or None, as_list("badges", badges) or None
-        given = {"rules": rules, "bot": bot, "loadouts": dice, "badges": worn}
+        given = {"rules": rules, "bot": bot, "loadouts": loadouts or None, "badges": badges or None}
         game_length.refuse_with_a_board("board", [key for key in given if given[key] is not None])
         if not isinstance(board, (str, os.PathLike)):
             raise must_be("board", "a board's name or a path", board)
-        with reporting(progress) as tell:
-            source, stages = os.fspath(board), in_stages(tell)
-            return game_length.board_length(
-                source, players, check, seed, turn_seconds, stages, keep_partial=False
-            )
     if not (bot is None or isinstance(bot, str) or callable(bot)):
         raise must_be("bot", "a name or a function", bot)
     rules = playable_rules("classic" if rules is None else rules)
     (name,), functions = ([None], {}) if bot is None else _lineup([bot])
-    brought = as_loadouts(rules, loadouts, players), as_badges(rules, badges, players)
-    match = all_alike(rules, players, seed, name, *brought, functions.get(0))
+    dice, worn = as_loadouts(rules, loadouts, players), as_badges(rules, badges, players)
     with _same_path(), reporting(progress) as tell:
-        return game_length.farkle_length(
-            match, check, turn_seconds, in_stages(tell), keep_partial=False
+        return game_length.game_length(
+            rules,
+            players,
+            bot=name,
+            function=functions.get(0),
+            loadouts=dice,
+            badges=worn,
+            board=None if board is None else os.fspath(board),
+            check=check,
+            turn_seconds=turn_seconds,
+            seed=seed,
+            stages=in_stages(tell),
+            keep_partial=False,
         )

@@ -1,6 +1,6 @@
 """What `farkle length --json` prints, and `length` returns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import field
 from numbers import Real
 from typing import Any
@@ -8,16 +8,20 @@ from typing import Any
 from ai import BOARD_TURN_SECONDS, DICE_TURN_SECONDS, PLAYING, Stages
 from ai.length.board import board_lengths, play_board
 from ai.length.board_file import load_board
-from ai.length.forecast import Forecast, Sample, forecast
+from ai.length.forecast import Forecast, Sample, all_alike, forecast
 from ai.length.markov import Lengths
-from ai.selfplay.match import Match
+from ai.selfplay.match import Match, seed_or_any
 from ai.simulator import significance
 from ai.simulator.summary import interval
 from farkle.errors import BadInput
+from farkle.game.state import Bot
 from farkle.results import Result
+from farkle.rulebook.dice import Badge, Loadout
+from farkle.rulebook.rules import Rules
 from farkle.text import must_be
 
 LONGEST_TURN = 86_400  # seconds
+SHARES = {"median": 0.5, "p95": 0.95, "p99": 0.99}  # of games that have ended
 
 
 class Rounds(Result):
@@ -47,43 +51,50 @@ class GameLength(Rounds):
     exact: bool
     check: PlayedRounds | None
     forecast: Forecast = field(repr=False)
+    match: Match | None = field(repr=False)  # None on a board
 
 
-def farkle_length(
-    match: Match,
-    check: int | None,
-    turn_seconds: float | None,
-    stages: Stages,
-    keep_partial: bool = True,
-) -> GameLength:
-    found = forecast(match, check, stages, keep_partial)
-    return _result(found, turn_seconds or DICE_TURN_SECONDS, match.seed)
-
-
-def board_length(
-    source: str,
+def game_length(
+    rules: Rules,
     players: int,
-    check: int | None,
-    seed: int,
-    turn_seconds: float | None,
+    *,
+    bot: str | None = None,
+    function: Bot | None = None,
+    loadouts: Sequence[Loadout] = (),
+    badges: tuple[Badge | None, ...] = (),
+    board: str | None = None,
+    check: int | None = None,
+    turn_seconds: float | None = None,
+    seed: int | None = None,
     stages: Stages,
     keep_partial: bool = True,
 ) -> GameLength:
+    """Of the race game on that `board`, or else of Farkle. A `bot` only labels a `function`."""
+    seed = seed_or_any(seed)
+    if board is not None:
+        found = _on_a_board(board, players, check, seed, stages, keep_partial)
+        return _result(found, turn_seconds or BOARD_TURN_SECONDS, seed, None)
+    match = all_alike(rules, players, seed, bot or None, loadouts, badges, function)
+    found = forecast(match, check, stages, keep_partial)
+    return _result(found, turn_seconds or DICE_TURN_SECONDS, seed, match)
+
+
+def _on_a_board(
+    source: str, players: int, check: int | None, seed: int, stages: Stages, keep_partial: bool
+) -> Forecast:
     board = load_board(source)
     lengths = board_lengths(board, players)
     with stages(PLAYING) as progress:
         turns = play_board(board, players, check, seed, progress, keep_partial) if check else None
-    sample = Sample(turns, players) if turns else None
-    return _result(Forecast(lengths, sample=sample), turn_seconds or BOARD_TURN_SECONDS, seed)
+    return Forecast(lengths, sample=Sample(turns, players) if turns else None)
 
 
 def _rounds(lengths: Lengths) -> dict[str, Any]:
-    shares = {"median": 0.5, "p95": 0.95, "p99": 0.99}
-    done = {key: lengths.done_by(share) for key, share in shares.items()}
+    done = {key: lengths.done_by(share) for key, share in SHARES.items()}
     return {"mean": lengths.mean, **done, "distribution": lengths.by_round.tolist()}
 
 
-def _result(found: Forecast, seconds: float, seed: int) -> GameLength:
+def _result(found: Forecast, seconds: float, seed: int, match: Match | None) -> GameLength:
     played = None
     if sample := found.sample:
         mean = significance.mean(significance.in_rounds(sample.turns, sample.players))
@@ -97,11 +108,12 @@ def _result(found: Forecast, seconds: float, seed: int) -> GameLength:
     return GameLength(
         **_rounds(found.lengths),
         minutes=found.mean_turns * seconds / 60,
-        minutes_p95=found.turns_by(0.95) * seconds / 60,
+        minutes_p95=found.turns_by(SHARES["p95"]) * seconds / 60,
         turn_seconds=seconds,
         exact=found.exact,
         check=played,
         forecast=found,
+        match=match,
     )
 
 

@@ -10,10 +10,9 @@ from rich.text import Text
 
 from ai import USUAL_PLAYERS
 from ai.length import game_length
-from ai.length.forecast import Forecast, all_alike
-from ai.length.game_length import GameLength
+from ai.length.forecast import Forecast
+from ai.length.game_length import SHARES, GameLength
 from ai.length.markov import Lengths
-from ai.selfplay.match import seed_or_any
 from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.presets import title
 from farkle.rulebook.rules import Rules
@@ -41,29 +40,39 @@ def report(
 ) -> None:
     if turn_seconds is not None:
         game_length.as_turn_seconds("--turn-seconds", turn_seconds)
-    seeded, seed = seed is not None, seed_or_any(seed)
-    who, notes = plural(players, "player"), list[Text]()
-    if board is not None:
-        found = game_length.board_length(board, players, check, seed, turn_seconds, out.progress)
-        game = f"{printable(board)}, {who}"
-    else:
-        match = all_alike(rules, players, seed, bot or None, loadouts, badges)
+    with redirect_stdout(sys.stderr):
+        found = game_length.game_length(
+            rules,
+            players,
+            bot=bot,
+            loadouts=loadouts,
+            badges=badges,
+            board=board,
+            check=check,
+            turn_seconds=turn_seconds,
+            seed=seed,
+            stages=out.progress,
+        )
+    game, notes = f"{printable(board or '')}, {plural(players, 'player')}", list[Text]()
+    if match := found.match:
         notes += by_seat(match.start())
-        with redirect_stdout(sys.stderr):
-            found = game_length.farkle_length(match, check, turn_seconds, out.progress)
         bots = plural(players, f'"{printable(match.bots[0])}" bot')
         game = f"{title(rules)}, {bots}"
         notes += approximation(match)
-    if seeded and not found.check:
+    if seed is not None and not found.check:
         out.warn("--seed makes no difference without --check: these chances are exact.")
     page = _page(game, found, out.look, out.console.width)
     out.answer(found.to_dict(), lambda: Group(*page, *notes))
 
 
+def _some(share: float) -> str:
+    return "Half of games" if share == SHARES["median"] else f"{share:.0%}"
+
+
 def _budget(found: GameLength, look: Look) -> Table:
     table = grid(look, "", ">Round", ">Whole game")
     table.add_row("On average", f"{found.mean:,.2f}", duration(found.minutes * 60))
-    shares = {"Half of games end by": 0.5, "95% end by": 0.95, "99% end by": 0.99}
+    shares = {f"{_some(share)} end by": share for share in SHARES.values()}
     if found.exact:
         shares["All but 1 in a million end by"] = 1 - 1e-6
     for label, share in shares.items():
@@ -81,7 +90,7 @@ def _histogram(found: Forecast, look: Look, width: int) -> Table:
     shares = bins.shares(by_round(lengths))
     thrown = bins.shares(by_round(found.sample.lengths)) if found.sample and found.exact else []
     lines: dict[int, list[str]] = {}
-    for name, share in (("half", 0.5), ("95%", 0.95)):
+    for name, share in (("half", SHARES["median"]), ("95%", SHARES["p95"])):
         lines.setdefault(bins.place(lengths.done_by(share)), []).append(name)
     played = [">Played" if look.plain else f">Played {mark_glyph(look)}"] if thrown else []
     arrow = "" if look.plain else look.glyph("← ", "<- ")
