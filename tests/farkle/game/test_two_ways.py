@@ -4,10 +4,12 @@ from random import Random
 
 from hypothesis import given, settings
 
-from farkle import Die, Roll, apply, legal_actions
+from farkle import Die, Roll, apply, legal_actions, load_rules
 from farkle.game.actions import Amendment
-from farkle.game.history import ENDS_A_TURN, MAY_END_A_TURN
-from farkle.game.state import new_game
+from farkle.game.history import ENDS_A_TURN, MAY_END_A_TURN, turns
+from farkle.game.position import Standings, position
+from farkle.game.state import changed, new_game
+from farkle.game.turn_order import next_to_play
 from farkle.rulebook.playable import playable_with
 from tests.kit import house_rules, played
 
@@ -45,3 +47,20 @@ def test_an_action_that_is_not_played_at_once_is_known_to_end_a_turn_or_not():
     for move in moves:
         if not isinstance(move.action, MAY_END_A_TURN):
             assert move.ends_turn == isinstance(move.action, ENDS_A_TURN)
+
+
+def test_the_next_seat_and_the_ends_of_turns_are_the_same_the_quick_way():
+    script = "roll 122346, keep 1, roll 52346, bank 5, take, total 300, fresh, farkle, skip"
+    moves = played(script, "classic", "piggyback=true", names="ABC").moves
+    for move in moves:
+        seating_given = changed(move.before, order=(0, 1, 2))
+        assert next_to_play(move.before) == next_to_play(seating_given)
+    assert [turn.moves[-1] for turn in turns(moves)] == [move for move in moves if move.ends_turn]
+
+
+def test_a_game_from_scores_has_the_latest_banks_of_a_position():
+    rules, scores = load_rules("classic", ["bump=last"], target=4000), [0, 2000]
+    game = new_game(rules, "AB", scores=scores)
+    asked = position(rules, Standings(scores=scores))
+    assert [each.banks for each in game.players] == [each.banks for each in asked.players]
+    assert game.players[1].banks

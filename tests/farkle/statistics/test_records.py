@@ -248,3 +248,23 @@ def test_farkles_are_not_judged_by_a_bell_curve_until_it_fits_their_count():
     few, enough = (audit({CLASSIC: Counter({(1,): count})}) for count in (9, 45))
     assert few.farkles_p is None
     assert enough.farkles_p < 0.001
+
+
+def test_a_merged_bot_gets_no_skill_chart():
+    saves_folder().mkdir(parents=True)
+    for error in 0.1, 0.4:
+        setup = record.new_setup("local", CLASSIC, [Seat("Ann"), Seat("Dicey", "solved")])
+        table = play_out(Table(setup), [safe_move, safe_move], 1)
+        (saves_folder() / f"{setup.id}.jsonl").write_bytes(record.encode(table))
+        remember(setup.id, [Errors("Ann", 10, error), Errors("Dicey", 10, error)])
+    run("stats", "--merge", "Dicey", "Robot")
+    assert "Robot" in players()
+    assert run("stats", "--plain").count("in the older games") == 1
+
+
+def test_a_copy_that_was_set_aside_is_a_save_only_once_it_is_taken_up():
+    path = saves_folder() / f"{saved('300').setup.id}.jsonl"
+    aside = path.rename(path.with_stem(f"game.1{store.SET_ASIDE}"))
+    assert not (store.saves() or store.any_saves())
+    store.remember(aside)
+    assert store.saves() == [aside] and store.any_saves()
