@@ -18,13 +18,11 @@ def latest(warn: store.Warn, *, anew: bool = False) -> "Path | HostFile | GuestF
     if anew:
         return next((path for path, game in store.unfinished(warn) if game.kind == "network"), None)
     path = _latest_game(warn)
-    if tables_folder().is_dir():  # somebody here has been a host
-        from net.rooms.resuming import open_lobby
+    if tables_folder().is_dir() or seats_folder().is_dir():  # somebody here has been at a table
+        from net.files.spares import latest_table
 
-        if (lobby := open_lobby(path)) and not lobby.game:
-            return lobby
-        path = Path(lobby.save) if lobby and lobby.save else path
-    return _lobby_on_a_server(path) or path
+        return latest_table(path)
+    return path
 
 
 def _latest_game(warn: store.Warn) -> Path | None:
@@ -36,14 +34,6 @@ def _latest_game(warn: store.Warn) -> Path | None:
         if copy := best_copy(path, warn):
             return copy
     return None
-
-
-def _lobby_on_a_server(newer_than: Path | None) -> "GuestFile | None":
-    if not seats_folder().is_dir():  # nobody here has been a guest
-        return None
-    from net.files import tokens
-
-    return tokens.lobby_on_a_server(newer_than)
 
 
 def nothing_to_resume() -> NoReturn:

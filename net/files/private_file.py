@@ -1,12 +1,12 @@
 """What a network game keeps beside its save: the secrets and the room that `resume` needs."""
 
+import hashlib
 import os
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from io import FileIO
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta
@@ -16,7 +16,7 @@ from farkle.storage import store
 from farkle.storage.files import claim, write_whole
 from farkle.storage.folders import tables_folder
 from farkle.storage.json_files import Damaged, JsonWriter
-from net.wire.codes import ROOM_CODE, SECRET_BYTES
+from net.wire.codes import ROOM_CODE, SECRET_BYTES, TOKEN_BYTES
 from net.wire.options import HostOptions
 from net.wire.protocol import Backup, Nonce, Port, RoomRecord, SavedPerson, Shared, Token, hex_of
 
@@ -73,8 +73,19 @@ class GuestFile(_File, tag="guest", kw_only=True):
         contacts = self.backup.night.contacts if self.backup else []
         return [*filter(None, [self.pin]), *(contact.pin for contact in contacts)]
 
+    def was_at(self, pin: str, *, watch: bool) -> bool:
+        """Was this a visit of that kind to that host's table, though the host may have changed?"""
+        return pin in self.known_pins and watch == self.watch
 
-F = TypeVar("F", bound=_File)
+    def token_at(self, pin: str) -> str | None:
+        """The seat's token for this host. On a server there is no other host, and no identity."""
+        same_host = self.pin in (None, pin) or not self.identity
+        return self.token if same_host else token_for(self.identity, pin)
+
+
+def token_for(identity: str, pin: str) -> str:
+    """A token for a later host of the table. No host learns the one that any other is shown."""
+    return hashlib.sha256(f"{pin} {identity}".encode()).digest()[:TOKEN_BYTES].hex()
 
 
 class _Role(msgspec.Struct):
@@ -134,20 +145,6 @@ class SpareFile:
             for path in (store.private_file(self._path), self._path) if for_good else ():
                 with suppress(OSError):
                     path.unlink()
-
-
-def spare_files() -> Iterator[tuple[HostFile, float]]:
-    """Those of the tables that were left open and are not running, with when each last changed."""
-    for copy in tables_folder().glob(f"*{store.PRIVATE}"):
-        with suppress(BadInput, OSError):
-            if not store.in_use(path := copy.with_suffix("")):
-                yield store.read_private(path, HostFile), copy.stat().st_mtime
-
-
-def latest_since(save: Path | None, dated: Iterable[tuple[F, float]]) -> F | None:
-    """Of some private files, each with when it changed: the latest, if it is newer than `save`."""
-    latest, when = max(dated, key=lambda pair: pair[1], default=(None, 0.0))
-    return latest if when > (save.stat().st_mtime if save else 0) else None
 
 
 def guest_file(save: Path) -> GuestFile | None:

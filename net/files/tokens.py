@@ -14,11 +14,10 @@ from farkle.errors import BadInput
 from farkle.storage.files import changing, claim, read_or_create, sync_file
 from farkle.storage.folders import data_folder, seats_folder
 from farkle.storage.json_files import JsonWriter, json_or_none
-from farkle.storage.store import in_use, path_to_store
+from farkle.storage.store import path_to_store
 from farkle.text import name_key, same_name
-from net.files.private_file import GuestFile, latest_since
-from net.wire.codes import TOKEN_BYTES, new_token
-from net.wire.online import is_link
+from net.files.private_file import GuestFile
+from net.wire.codes import new_token
 from net.wire.protocol import Token
 
 
@@ -31,14 +30,8 @@ class _Stub(msgspec.Struct):
 
     def fits(self, pin: str, name: str, watch: bool) -> bool:
         """Is this their token, though their name or the table's host has changed since?"""
-        if not (visit := self.visit):
-            return False
-        return pin in visit.known_pins and same_name(name, visit.name) and watch == visit.watch
-
-
-def token_for(identity: str, pin: str) -> str:
-    """A token for a later host of the table. No host learns the one that any other is shown."""
-    return hashlib.sha256(f"{pin} {identity}".encode()).digest()[:TOKEN_BYTES].hex()
+        visit = self.visit
+        return bool(visit and visit.was_at(pin, watch=watch) and same_name(name, visit.name))
 
 
 def device_mark(pin: str) -> str | None:
@@ -49,23 +42,6 @@ def device_mark(pin: str) -> str | None:
         secret = read_or_create(path, secrets.token_hex(16))
         return hashlib.sha256(pin.encode() + secret).hexdigest()[:16]
     return None
-
-
-def visit_saved_at(save: Path) -> GuestFile | None:
-    stored = path_to_store(save)
-    return next((stub.visit for _, stub in _stubs() if stored and stub.save == stored), None)
-
-
-def lobby_on_a_server(newer_than: Path | None) -> GuestFile | None:
-    """The latest visit to a server's table that has had no game yet, and so has no save."""
-    visits = []
-    for path, stub in _stubs():
-        visit = stub.visit
-        if visit and is_link(visit.code) and not (visit.game or visit.turned_away):
-            with suppress(OSError):
-                if not in_use(path):
-                    visits.append((visit, path.stat().st_mtime))
-    return latest_since(newer_than, visits)
 
 
 class SeatToken:
@@ -79,16 +55,17 @@ class SeatToken:
         self._writer = JsonWriter(self._overwrite)
         seat = bytes.fromhex(pin) + bytes([watch]) + name_key(name).encode()
         own = seats_folder() / hashlib.sha256(seat).hexdigest()[:32]
-        fitting = (path for path, stub in _stubs() if stub.fits(pin, name, watch))
+        fitting = (path for path, stub in stubs() if stub.fits(pin, name, watch))
         self._path = own if os.path.exists(own) else next(fitting, own)
         stub = self._read()
         if self.shared and watch:  # two windows can watch side by side
             stub = None
         self._stub = stub or _Stub(token or new_token())
-        self.identity = self._stub.visit.identity if self._stub.visit else ""
-        same_host = self._path == own or not self.identity  # a server's guest has no identity
-        own_token = self._stub.token if same_host else token_for(self.identity, pin)
-        self.token = token or own_token
+        visit = self._stub.visit
+        self.identity = visit.identity if visit else ""
+        if visit and self._path != own:  # it is filed under another host or name
+            token = token or visit.token_at(pin)
+        self.token = token or self._stub.token
         self.save = Path(self._stub.save) if self._stub.save else None
         self.note(self.save)  # save the token before using it, or a crash could lose the seat
 
@@ -124,7 +101,7 @@ class SeatToken:
         return json_or_none(self._path, _Stub)
 
 
-def _stubs() -> Iterator[tuple[Path, _Stub]]:
+def stubs() -> Iterator[tuple[Path, _Stub]]:
     for path in seats_folder().glob("*"):
         if stub := json_or_none(path, _Stub):
             yield path, stub

@@ -2,19 +2,17 @@
 
 from contextlib import suppress
 from functools import lru_cache
-from ipaddress import IPv4Address
 from typing import get_args
 
 from msgspec.structs import replace
 
 from farkle.errors import BadInput
-from farkle.game.state import MOST_SEATS
 from farkle.rooms.status import Lobby, Member, Presence
 from farkle.rulebook.dice import LONGEST_DIE_NAME
 from farkle.rulebook.rules import MOST_DICE, Rules
-from farkle.text import name_key, one_line
+from farkle.text import one_line
 from net.wire.codes import LobbyId, RoomCode, parse_code
-from net.wire.copying import checked_name, read_tally, rules_from
+from net.wire.copying import DAMAGED_ROOM, checked_name, checked_room, name_or_none, rules_from
 from net.wire.online import table_link
 from net.wire.options import in_range
 from net.wire.protocol import Backup, Breach, PlainRules, RollCall
@@ -39,7 +37,7 @@ def read_roll_call(roll: RollCall, rules: Rules) -> Lobby:
         waiting=tuple(map(checked_name, roll.waiting)),
         in_charge=tuple(map(checked_name, roll.in_charge)),
         wishes=tuple(
-            replace(wish, name=checked_name(wish.name), seat=_name_or_none(wish.seat))
+            replace(wish, name=checked_name(wish.name), seat=name_or_none(wish.seat))
             for wish in roll.wishes
         ),
         coming=roll.coming,
@@ -57,22 +55,12 @@ def read_roll_call(roll: RollCall, rules: Rules) -> Lobby:
 
 def checked_backup(backup: Backup) -> Backup:
     """The backup with its names made safe to show, if a table could be hosted from it."""
-    people, night = backup.people, backup.night
-    names = {name_key(checked_name(person.name)) for person in people}
+    people = checked_room(backup.people, backup.night)
     try:
         options = in_range(backup.options.shared)
-        for contact in night.contacts:
-            IPv4Address(contact.ip)
-    except (BadInput, ValueError):
-        raise Breach("a damaged copy of the table") from None
-    if len(names) < len(people) or sum(not person.watching for person in people) > MOST_SEATS:
-        raise Breach("a damaged copy of the table")
-    read_rules(night.rules or {})
-    night.tally = read_tally(night.tally)
-    people = tuple(
-        replace(person, name=checked_name(person.name), plays_as=_name_or_none(person.plays_as))
-        for person in people
-    )
+    except BadInput:
+        raise Breach(DAMAGED_ROOM) from None
+    read_rules(backup.night.rules or {})
     return replace(backup, options=options, people=people)
 
 
@@ -86,10 +74,6 @@ def _member(member: Member) -> Member:
 
 
 _PRESENCES = get_args(Presence)
-
-
-def _name_or_none(name: str | None) -> str | None:
-    return name and checked_name(name)
 
 
 @lru_cache(maxsize=4)

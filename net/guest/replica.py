@@ -3,15 +3,12 @@
 from collections.abc import Callable
 
 from farkle.errors import FarkleError
-from farkle.game.notation import parse, spell
 from farkle.game.table import Table
 from farkle.rooms.room import NewGame, News, Notice
 from net.wire import limits
-from net.wire.checksum import check_of
-from net.wire.copying import UNPLAYABLE, header_of, read_game
+from net.wire.checksum import Spelt, check_of
+from net.wire.copying import NOT_ALLOWED, UNPLAYABLE, header_of, read_game, read_moves
 from net.wire.protocol import Backup, Breach, Copy, Fetch, GameStart, Moves, OutOfOrder, Shared
-
-_NOT_ALLOWED = "a move that the rules don't allow"
 
 
 class Replica:
@@ -42,17 +39,13 @@ class Replica:
         return check_of(self.table.entries if self.table else ())
 
     def copy(self, fetch: Fetch, backup: Backup | None) -> Copy:
-        """The moves after those that the host has, or from the start if it has other ones."""
+        """The next part of what the host lacks."""
         if (table := self.table) is None:
             raise OutOfOrder
-        follows = fetch.game == table.setup.id and fetch.have <= table.number
-        first = (
-            fetch.have if follows and check_of(table.entries[: fetch.have]) == fetch.check else 0
-        )
-        entries = table.entries[first : first + limits.COPY_MOVES]
+        spelt = Spelt(table)
+        moves = spelt.moves(first := spelt.first_lacking(fetch), limits.COPY_MOVES)
         people, tally = (backup.people, backup.night.tally) if backup else ((), None)
         pins = {person.dealt_as: person.pin for person in people if person.pin}
-        moves = tuple(map(spell, entries))
         return Copy(header_of(table.setup), first, moves, tally, pins, self.bot_moves)
 
     def disconnect(self) -> None:
@@ -78,19 +71,17 @@ class Replica:
         target = self._target
         if target is None or message.first > target.number:
             raise Breach("moves out of order")
-        if message.first + len(message.moves) > limits.GAME_LENGTH:
-            raise Breach("more moves than a game can have")
+        entries = read_moves(message.first, message.moves)
         before, self.counted[target.setup.id] = target.number, message.bot_moves
-        for number, text in enumerate(message.moves, message.first):
+        for number, entry in enumerate(entries, message.first):
+            if number < target.number:
+                if target.entries[number] != entry:
+                    raise Breach(NOT_ALLOWED)
+                continue
             try:
-                entry = parse(text)
-                if number < target.number:
-                    if target.entries[number] != entry:
-                        raise Breach(_NOT_ALLOWED)
-                    continue
                 change = target.submit(entry)
             except FarkleError:
-                raise Breach(_NOT_ALLOWED) from None
+                raise Breach(NOT_ALLOWED) from None
             if target is self.table:
                 self._tell(change)
             self._adopt()

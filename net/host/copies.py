@@ -20,14 +20,12 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from farkle.errors import FarkleError
 from farkle.game.actions import Entry
-from farkle.game.notation import parse
 from farkle.game.table import Table
 from farkle.rooms.tally import Tally
 from net.wire import limits
 from net.wire.checksum import check_of
-from net.wire.copying import UNPLAYABLE, read_game, read_tally
+from net.wire.copying import UNPLAYABLE, read_game, read_moves, read_tally
 from net.wire.protocol import Breach, Claim, Copy, Fetch, Hello, Point, Shared
 
 
@@ -88,12 +86,9 @@ class Arriving:
     def add(self, part: Copy) -> bool:
         """True if more is to come. Each later part must follow on, so the parts must end."""
         astray = part.first != len(self.entries) and (self.header or part.first)
-        if astray or not part.header or part.first + len(part.moves) > limits.GAME_LENGTH:
+        if astray or not part.header:
             raise Breach("moves out of order")
-        try:
-            self.entries[part.first :] = map(parse, part.moves)
-        except FarkleError:
-            raise Breach(UNPLAYABLE) from None
+        self.entries[part.first :] = read_moves(part.first, part.moves)
         self.header, self.pins, self.bot_moves = part.header, part.pins, part.bot_moves
         self.tally = part.tally and read_tally(part.tally)
         return len(part.moves) >= limits.COPY_MOVES

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from farkle.game.notation import spell
 from farkle.game.table import Table
 from net.door.connections import Connections, Peer
-from net.wire.checksum import checksum
+from net.wire.checksum import Spelt
 from net.wire.copying import header_of
 from net.wire.encoding import encode
 from net.wire.protocol import GameStart, Hello, Moves
@@ -16,14 +15,13 @@ _WINDOW = 16 << 10  # bytes of backlog at which a guest gets no more moves for n
 _CHUNK = 500  # moves in one message
 
 
-class _Script:
-    """One game, spelled out once for all who will be sent it, and not until one is."""
+class _Script(Spelt):
+    """One game, shared by all who will be sent it."""
 
     def __init__(self, table: Table, dealt: int, bot_moves: Sequence[int]) -> None:
-        self.table, self.id, self.dealt = table, table.setup.id, dealt
+        super().__init__(table)
+        self.id, self.dealt = table.setup.id, dealt
         self._bot_moves = bot_moves  # the referee's own list, which it keeps up to date
-        self._moves: list[str] = []
-        self._checks = [0]  # `check_of` each beginning of the game, so that a hello costs a look-up
         self.sequel: _Script | None = None
         self._latest: object = None
         self._line = b""
@@ -32,24 +30,14 @@ class _Script:
     def header(self) -> str:
         return header_of(self.table.setup)
 
-    def _catch_up(self) -> None:
-        for entry in self.table.entries[len(self._moves) :]:
-            self._moves.append(spell(entry))
-            self._checks.append(checksum(self._moves[-1], self._checks[-1]))
-
     def line(self, first: int, clock: float | None) -> tuple[bytes, int]:
         """A message of moves, and their number. Most guests want the same one."""
-        self._catch_up()
-        wanted = first, min(len(self._moves), first + _CHUNK), clock
+        wanted = first, min(self.table.number, first + _CHUNK), clock
         if wanted != self._latest:
             self._latest = wanted
             counted = tuple(self._bot_moves) if any(self._bot_moves) else ()
-            self._line = encode(Moves(first, tuple(self._moves[first : wanted[1]]), clock, counted))
+            self._line = encode(Moves(first, self.moves(first, _CHUNK), clock, counted))
         return self._line, wanted[1] - first
-
-    def continues(self, hello: Hello) -> bool:
-        self._catch_up()
-        return hello.game == self.id and self._checks[hello.have : hello.have + 1] == [hello.check]
 
 
 @dataclass(slots=True)
@@ -89,7 +77,7 @@ class Feed:
             script = self._current
             if self._previous and self._previous.continues(hello):
                 script = self._previous
-            self._open(peer, script, hello.have if script.continues(hello) else 0)
+            self._open(peer, script, script.first_lacking(hello))
             self._behind[peer] = None
 
     def continues(self, hello: Hello) -> bool:

@@ -17,8 +17,7 @@ from farkle.rooms.status import Lobby
 from farkle.rulebook.rules import Rules
 from farkle.storage.saver import RoomSaves
 from farkle.storage.store import path_to_store
-from net.files.private_file import GuestFile, HostFile, SpareFile
-from net.files.tokens import token_for
+from net.files.private_file import GuestFile, HostFile, SpareFile, token_for
 from net.host.host import Host
 from net.lan import discovery
 from net.lan.addresses import chosen_ip, in_reach, parse_public

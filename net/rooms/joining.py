@@ -1,6 +1,7 @@
 """A room's time as a guest: the guest's logic, joined to a real socket, a clock and a disk."""
 
 import asyncio
+import errno
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -23,7 +24,7 @@ from farkle.text import same_name
 from net.files.private_file import GuestFile, guest_file, same_visit
 from net.files.tokens import SeatToken, device_mark
 from net.guest.guest import Guest
-from net.lan.addresses import check_own
+from net.lan.addresses import check_own, no_longer_own
 from net.rooms.changes import SETTLING, Changes
 from net.wire.online import NewTable
 from net.wire.protocol import VERSION, Hello
@@ -64,6 +65,7 @@ class Joining(ABC):
         self._answered = asyncio.Event()  # the latest connection was welcomed, or has ended
         self._tried = asyncio.Event()  # it is back in, or a round of dialling has failed
         self._changes = Changes()
+        self._address_gone = False  # and the player has been warned of it
 
     @property
     def waiting_for_host(self) -> str:
@@ -173,6 +175,17 @@ class Joining(ABC):
     async def _call_again(self) -> None:
         """One round of dialling, for a guest who has no link."""
 
+    def _notice_address_gone(self, error: OSError) -> bool:
+        """Did a call fail for want of the address that --address chose? That is said once."""
+        gone = bool(self._private.address) and error.errno == errno.EADDRNOTAVAIL
+        if gone and not self._address_gone:
+            self._address_gone = True
+            self._room.warn(
+                f"{no_longer_own(self._private.address)} "
+                "Wait for it, or quit and run: farkle resume --address IP"
+            )
+        return gone
+
     def _new_guest(self, table: Table | None) -> Guest:
         private = self._private
         guest = self.guest_kind(
@@ -208,7 +221,7 @@ class Joining(ABC):
 
     async def _greet(self, link: GuestLink, hello: Callable[[], Hello], seconds: float) -> None:
         """Say hello on a new link, and wait so many `seconds` for the answer. Raises OSError."""
-        guest = self.guest
+        guest, self._address_gone = self.guest, False
         if link.closed.is_set():
             raise ConnectionResetError
         try:
@@ -247,10 +260,11 @@ class Joining(ABC):
     def _open_token(self, pin: str) -> SeatToken:
         private, new = self._private, self._opening
         earlier = guest_file(self._wanted) if self._wanted and new else None
-        if earlier and (earlier.pin, earlier.watch) != (pin, private.watch):
+        if earlier and not earlier.was_at(pin, watch=private.watch):
             check_free(self._wanted)
         elif earlier and same_name(earlier.name, private.name):
-            private.token, private.identity = earlier.token, earlier.identity or private.identity
+            private.token = earlier.token_at(pin)
+            private.identity = earlier.identity or private.identity
         token = SeatToken(pin, private.name, watch=private.watch, token=private.token)
         private.token = token.token
         if new and token.identity:

@@ -1,7 +1,6 @@
 """Gets a guest in to a table at someone's computer, and follows the table from host to host."""
 
 import asyncio
-import errno
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -14,10 +13,8 @@ from farkle.rooms.room import Room
 from farkle.rooms.status import Lobby
 from farkle.storage.saver import RoomSaves
 from net.files.private_file import GuestFile, HostFile
-from net.files.tokens import token_for
 from net.guest import join_errors
 from net.host.succession import inherited
-from net.lan.addresses import no_longer_own
 from net.rooms.finding import TypedCode, WrongCode
 from net.rooms.hosting import new_host_file, pin_for
 from net.rooms.joining import Joining
@@ -56,7 +53,6 @@ class LanJoining(Joining):
         self._standby: Standby | None = None
         self._answering: asyncio.Task[None] | None = None
         self._dialling: dict[Place, asyncio.Task[None]] = {}
-        self._address_gone = False  # and the player has been warned of it
 
     @property
     def lobby(self) -> Lobby:
@@ -137,12 +133,7 @@ class LanJoining(Joining):
             if place == self._route.code and not guest.link:
                 self.ticker.after(guest.nobody_there)
         except OSError as error:
-            if error.errno == errno.EADDRNOTAVAIL and not self._address_gone:
-                self._address_gone = True
-                self._room.warn(
-                    f"{no_longer_own(self._private.address)} "
-                    "Wait for it, or quit and run: farkle resume --address IP"
-                )
+            self._notice_address_gone(error)
 
     async def _search(self) -> None:
         missed = False
@@ -179,9 +170,7 @@ class LanJoining(Joining):
         known = self._known_pins if private.pin else [pin]
         if pin not in ([place.pin.hex()] if isinstance(place, Invite) else known):
             raise _OtherTable(join_errors.wrong_certificate(place.ip, place.port))
-        if private.pin not in (None, pin):
-            private.token = token_for(private.identity, pin)
-        private.pin, self._address_gone = pin, False
+        private.token, private.pin = private.token_at(pin), pin
         hello = self._hello(pin)  # which may take up the identity of an earlier visit
         guest.pin = tls.own_pin(private.identity)
         if not (self._standby or isinstance(place, Invite)):

@@ -1,7 +1,6 @@
 """Gets a guest in to a table on a server, and back in. It may first have the server open one."""
 
 import asyncio
-import errno
 from contextlib import suppress
 from dataclasses import replace
 
@@ -76,7 +75,8 @@ class ServerJoining(Joining):
             self._told = ""
         except OSError as error:
             # A hotel's Wi-Fi shows a bad certificate until one logs in, so nothing ends this.
-            if not _passing(error) and self._told != (news := self._unreachable(error)):
+            passing = self._notice_address_gone(error) or _passing(error)
+            if not passing and self._told != (news := self._unreachable(error)):
                 self._told = news
                 self._room.warn(news)
         self._tried.set()
@@ -141,7 +141,7 @@ def _passing(error: OSError) -> bool:
     if isinstance(error, web_link.WrongAnswer):
         return error.status in _SERVER_DOWN
     lasting = (web_link.BadCertificate, web_link.InTheClear, web_link.NotTls)
-    return not isinstance(error, lasting) and error.errno != errno.EADDRNOTAVAIL
+    return not isinstance(error, lasting)
 
 
 def _reason(error: OSError) -> str:

@@ -1,7 +1,5 @@
 """Going on with a saved network game, as its host or as one of its guests."""
 
-import os
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,27 +17,25 @@ from net.files.private_file import (
     GuestFile,
     HostFile,
     is_lost,
-    latest_since,
     private_file_or_none,
     read_private_file,
     same_visit,
-    spare_files,
 )
-from net.files.tokens import visit_saved_at
-from net.guest.checks import checked_backup
+from net.files.spares import spare_for
+from net.guest.checks import UnknownRule, checked_backup
 from net.host.roster import holder_of, unseated_host
 from net.lan.addresses import chosen_ip, is_own, no_longer_own, own_ip, parse_ip
 from net.rooms.hosting import checked_options, new_host_file, next_rules
 from net.rooms.shared import GuestRoom, HostRoom, SharedRoom
 from net.transport import tls
 from net.wire.codes import RoomCode, parse_code
+from net.wire.copying import checked_room
 from net.wire.online import is_link, table_link
 from net.wire.options import HostOptions
 from net.wire.protocol import Breach
 
 _SHUT_OUT = "This game's table did not let you back in. "
 _NO_CODES = "The file with this game's codes and seats is missing. "
-_LOBBY_KEEPS = 12 * 3600  # seconds for which `farkle resume` reopens a table that has no game on
 
 
 def resume(
@@ -74,7 +70,7 @@ def resume(
             room.own_table = lambda: _new_table(
                 table, shut_out, name, usual, lambda news: warn(_SHUT_OUT + news)
             )
-    except (BadInput, Breach) as error:
+    except BadInput as error:
         saver.close()
         advice = "Put a good copy back, or delete it to go on without it."
         raise BadInput(f"Can't use {store.private_file(path)}. {error} {advice}") from None
@@ -110,19 +106,17 @@ def _room_from(
     address: str | None,
     check_game: CheckGame,
 ) -> SharedRoom:
-    if isinstance(private, GuestFile):
-        _check_guest(private, address)
-        return GuestRoom(private, table, save, pace, make_bot, check_game)
-    _check_host(private, table, pace, address)
+    try:
+        if isinstance(private, GuestFile):
+            _check_guest(private, address)
+            return GuestRoom(private, table, save, pace, make_bot, check_game)
+        _check_host(private, table, pace, address)
+    except UnknownRule as unknown:
+        raise BadInput(str(unknown)) from None
+    except Breach as breach:
+        raise BadInput(f"It holds {breach}.") from None
     rules = next_rules(private.night, table.setup.rules if table else Rules())
     return HostRoom(rules, private, make_bot, roller, save, check_game)
-
-
-def open_lobby(newer_than: Path | None) -> HostFile | None:
-    """The table that was cut off last, if that was lately, and after this game was played."""
-    recent = [(spare, when) for spare, when in spare_files() if when > time.time() - _LOBBY_KEEPS]
-    there = [pair for pair in recent if not pair[0].game or os.path.isfile(pair[0].save or "")]
-    return latest_since(newer_than, there)
 
 
 def latest_save(path: Path, warn: store.Warn) -> Path:
@@ -166,11 +160,7 @@ def best_copy(path: Path, warn: store.Warn) -> Path | None:
 
 def _read(save: Path) -> HostFile | GuestFile | None:
     """Its private file, or else the second copy that is kept in the data folder."""
-    if not is_lost(save):
-        return read_private_file(save)
-    stored = store.path_to_store(save)
-    spares = (spare for spare, _ in spare_files() if stored and spare.save == stored)
-    return next(spares, None) or visit_saved_at(save)
+    return spare_for(save) if is_lost(save) else read_private_file(save)
 
 
 def _new_table(
@@ -217,7 +207,8 @@ def _check_host(
     options = private.options if pace is None else replace(private.options, pace=pace)
     private.options = checked_options(replace(options, address=address or options.address))
     private.ip = private.ip and parse_ip(private.ip)
-    names = {player_name(each.dealt_as) for each in private.holders}
+    private.holders = checked_room(private.holders, private.night)
+    names = {each.dealt_as for each in private.holders}
     seated = not table or table.state.over or names >= {seat.name for seat in table.setup.seats}
     if not (seated or private.night.term) or sum(each.host for each in private.holders) != 1:
         raise BadInput("Its players don't match this game's.")

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 
 from farkle.game.actions import Entry
 from farkle.game.notation import spell
+from farkle.game.table import Table
+from net.wire.protocol import Fetch, Hello
 
 
-def checksum(move: str, so_far: int) -> int:
+def _checksum(move: str, so_far: int) -> int:
     """The running CRC-32 by which a guest shows that its copy of a game is the host's."""
     return zlib.crc32(move.encode() + b"\n", so_far)
 
@@ -15,5 +17,34 @@ def checksum(move: str, so_far: int) -> int:
 def check_of(entries: Iterable[Entry]) -> int:
     so_far = 0
     for entry in entries:
-        so_far = checksum(spell(entry), so_far)
+        so_far = _checksum(spell(entry), so_far)
     return so_far
+
+
+class Spelt:
+    """A game's moves as they are sent. Each is spelt only once, and not until it is needed."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self._moves: list[str] = []
+        self._checks = [0]  # `check_of` each beginning of the game, so that a hello costs a look-up
+
+    def moves(self, first: int, most: int) -> tuple[str, ...]:
+        self._spell_to(first + most)
+        return tuple(self._moves[first : first + most])
+
+    def continues(self, other: Hello | Fetch) -> bool:
+        """Is the other computer's copy a beginning of this one?"""
+        if other.game != self.table.setup.id or other.have > self.table.number:
+            return False
+        self._spell_to(other.have)
+        return self._checks[other.have] == other.check
+
+    def first_lacking(self, other: Hello | Fetch) -> int:
+        """Where to send from: after the moves that it has, or the start if it has other ones."""
+        return other.have if self.continues(other) else 0
+
+    def _spell_to(self, number: int) -> None:
+        for entry in self.table.entries[len(self._moves) : number]:
+            self._moves.append(spell(entry))
+            self._checks.append(_checksum(self._moves[-1], self._checks[-1]))

@@ -18,6 +18,7 @@ from farkle.storage import record, saver, store
 from farkle.storage.catalogue import parse_loadout
 from farkle.words.view import view
 from farkle.words.viewer import viewer_of
+from net.files.spares import latest_table
 from net.lan import addresses
 from net.lan.addresses import Interface
 from net.rooms import resuming
@@ -216,15 +217,15 @@ async def test_a_lobby_that_was_cut_off_is_reopened_with_its_guests(rooms):
     ann = await rooms.host("rookie")
     bob = await rooms.join(ann)
     ann.obey(ChooseRules.of(load_rules("kcd1")))
-    assert resuming.open_lobby(None) is None
+    assert latest_table(None) is None
     await stop(ann, bob)
-    lobby = resuming.open_lobby(None)
+    lobby = latest_table(None)
     ann = await rooms.open(resuming.reopen_lobby(lobby, make_bot, None, None, None))
     await until(lambda: bob.status.connected)
     assert [member.name for member in ann.status.lobby.members] == ["Ann", "Rookie", "Bob"]
     assert ann.status.rules.catalogue == "kcd1"
     await ann.close(leaving=True)
-    assert resuming.open_lobby(None) is None
+    assert latest_table(None) is None
 
 
 @in_a_loop

@@ -1,0 +1,83 @@
+"""Which private file a room goes on from, and what it makes of a damaged one."""
+
+import errno
+import json
+import os
+import time
+
+import pytest
+
+from farkle.errors import BadInput
+from farkle.storage import store
+from farkle.storage.folders import tables_folder
+from net.files.private_file import GuestFile
+from net.files.tokens import SeatToken
+from net.rooms.shared import GuestRoom
+from net.transport import web_link
+from tests.net.in_process import HERE, in_a_loop, until
+from tests.net.rooms.test_takeover import stop, table_of
+from tui import unfinished
+
+LINK = f"http://{HERE}:9/#BCDF-{'S' * 24}"
+
+
+@in_a_loop
+async def test_a_guest_joins_again_with_the_same_save_after_the_host_has_changed(rooms, tmp_path):
+    save = tmp_path / "cy.jsonl"
+    ann = await rooms.host(seats=3)
+    bob, cy = await rooms.join(ann), await rooms.join(ann, "Cy", save=save)
+    await until(lambda: cy.table and len(cy._joining.guest.contacts) == 2)
+    await until(lambda: bob.table and len(bob._joining.guest.contacts) == 2)
+    await cy.close(leaving=False)
+    await stop(ann, bob)
+    await until(lambda: bob.status.can_take_over)
+    await bob.take_over()
+    cy = await rooms.join(bob, "Cy", save=save)
+    await until(lambda: cy.status.mine == {2})
+    assert cy.status.saved_at == save
+    with pytest.raises(BadInput, match="already exists"):
+        await rooms.join(await rooms.host(), "Cy", save=save)
+
+
+@in_a_loop
+async def test_a_hosts_file_is_checked_as_a_backup_is(rooms):
+    ann, _ = await table_of(rooms, "Bob", moves=0)
+    await ann.close(leaving=False)
+    private = store.private_file(ann.status.saved_at)
+    kept = json.loads(private.read_text())
+    nowhere = [contact | {"ip": "1.2.3"} for contact in kept["night"]["contacts"]]
+    twice = [*kept["holders"], {"name": "BOB", "watching": True}]
+    for damage in {"night": kept["night"] | {"contacts": nowhere}}, {"holders": twice}:
+        private.write_text(json.dumps(kept | damage))
+        with pytest.raises(BadInput, match=r"Can't use .* It holds a damaged copy of the table\."):
+            await rooms.resume(ann.status.saved_at)
+
+
+@pytest.mark.parametrize("later", ["hosted", "on a server"])
+@in_a_loop
+async def test_of_two_lobbies_the_later_is_resumed(rooms, later):
+    await (await rooms.host()).close(leaving=False)
+    seat = SeatToken("ab" * 16, "Bob", watch=False, token=None)
+    seat.note(None, GuestFile(code=LINK, name="Bob"))
+    seat.close()
+    when = time.time() + (60 if later == "hosted" else -60)
+    for spare in tables_folder().iterdir():
+        os.utime(spare, (when, when))
+    assert isinstance(unfinished.latest(pytest.fail), GuestFile) == (later == "on a server")
+
+
+@in_a_loop
+async def test_a_servers_guest_is_told_once_that_its_own_address_has_gone(rooms, monkeypatch):
+    calls = []
+
+    async def dial(url, address):
+        calls.append(url)
+        raise OSError(errno.EADDRNOTAVAIL, "Cannot assign requested address")
+
+    monkeypatch.setattr(web_link, "dial", dial)
+    bob = GuestRoom(GuestFile(code=LINK, name="Bob", address=HERE), None, None, None)
+    bob.go_on_with(None, None, ())
+    await rooms.open(bob)
+    await until(lambda: len(calls) > 1)
+    assert sum("no longer has the address" in each for each in bob.notices) == 1
+    assert not any("Check the link" in each for each in bob.notices)
