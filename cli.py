@@ -140,7 +140,7 @@ def play(
     create |= options.wants_page(given) or (server is not None and join is None)
     options.check_table(mp=mp, create=create, join=join is not None)
     server = server_flags.chosen(server, no_server=no_server, create=create)
-    start = Start(out, address=address, **given)
+    start = Start(out, address=address, target_chosen=options.target_chosen(), **given)
     if create and server is not None:
         start.open_at(server, rules, players, bots, hosting, watch=watch)
     elif create:
@@ -186,7 +186,9 @@ def score(out: Output, rules: Rules, players: tuple[str, ...], **given: Any) -> 
         options.check_page(given)
     if given["pace"]:
         out.warn("--pace makes no difference with real dice.")
-    Start(out, **given).score(rules, players, rules_given=any(map(options.typed, options.RULES)))
+    rules_given = any(map(options.typed, options.RULES))  # otherwise they may be asked for
+    start = Start(out, target_chosen=options.target_chosen() if rules_given else None, **given)
+    start.score(rules, players, rules_given=rules_given)
 
 
 @farkle.command()

@@ -56,6 +56,7 @@ def new_table(
     *,
     watch: bool,
     first: str | None,
+    target_chosen: bool | None = None,
     loadouts: Sequence[str],
     badges: Sequence[str],
 ) -> NewTable:
@@ -65,6 +66,7 @@ def new_table(
         name=name,
         watch=watch,
         rules=to_plain(rules),
+        target_chosen=target_chosen,
         bots=tuple(bots),
         loadouts=tuple(loadouts),
         badges=tuple(badges),

@@ -22,11 +22,12 @@ from farkle.storage import config, store
 from farkle.storage.config import PORT, PORTS, SEATS, SECONDS, THEMES, WEB_PORT, usual_game
 from farkle.storage.rules_file import (
     KEYS,
-    name_and_targets,
+    name_and_target,
     rules_file,
     rules_name,
     saved_rules,
     set_names,
+    sets_length,
     sets_target,
     setting_in,
     typed_rules,
@@ -221,6 +222,16 @@ def with_rules(command: Command) -> Command:
     return run
 
 
+def target_chosen() -> bool:
+    """Does the length of the game from `with_rules` come from anywhere but a preset?"""
+    given, usual = click.get_current_context().params, config.load_config()
+    if typed("target") or typed("rounds") or sets_length(given["settings"]):
+        return True
+    if source := given["source"]:
+        return not preset_called(source)
+    return usual.target is not None or not preset_called(usual.rules)
+
+
 def rules_or_target(command: Command) -> Command:
     """Reads `[edit] [NAME] [TARGET]` for `with_rules`. `editing` is the name to save under."""
 
@@ -229,15 +240,12 @@ def rules_or_target(command: Command) -> Command:
     def run(words: tuple[str, ...], source: str | None, **given: Any) -> None:
         editing = "" if words and words[0].lower() == "edit" else None
         rest = words if editing is None else words[1:]
-        name, targets = name_and_targets(rest)
-        if len(targets) > 1:
-            raise click.UsageError("Give one target.")
+        name, points = name_and_target(" ".join(rest))
         if editing is not None and not (preset_called(name) or isfile(rules_file(name) or "")):
             editing = name and rules_name(name)
             name = editing if editing in saved_rules() and not source else ""
         if name and source:
             raise click.UsageError("Name the rules once: with --rules, or without it.")
-        points = TARGET.convert(targets[0], None, None) if targets else None
         command(editing=editing, source=name or source, target=points, **given)
 
     return run

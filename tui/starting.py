@@ -77,7 +77,9 @@ class Start:
         loadouts: Sequence[str] = (),
         badges: Sequence[str] = (),
         day: date | None = None,
+        target_chosen: bool | None = None,
     ) -> None:
+        self._target_chosen = target_chosen
         self._day = None if day == date.today() else day
         self._address, self._first, self._loadouts = address, first, loadouts
         self._badges = badges
@@ -124,6 +126,7 @@ class Start:
             *(rules, name, rivals, options, self._bot, fair_roller, self._save),
             watch=watch,
             first=self._first,
+            target_chosen=self._target_chosen,
             loadouts=loadouts,
             badges=badges,
             check_game=check_game,
@@ -152,6 +155,7 @@ class Start:
             *(server, rules, name, without_none(rivals), {**given, "pace": self._pace}),
             watch=watch,
             first=self._first,
+            target_chosen=self._target_chosen,
             loadouts=dice_texts(rules, self._loadouts, mine),
             badges=[_as_sent(each) for each in badge_texts(rules, self._badges, mine)],
         )
@@ -324,7 +328,12 @@ class Start:
 
     @property
     def _options(self) -> LocalOptions:
-        return LocalOptions(self._pace, self._coach.tutor, dated=self._day is not None)
+        return LocalOptions(
+            self._pace,
+            self._coach.tutor,
+            dated=self._day is not None,
+            target_chosen=self._target_chosen,
+        )
 
     def _local_room(self, room: type[LocalRoom], setup: Setup) -> None:
         roller = fair_roller if self._seed is None else seeded_roller(self._seed)

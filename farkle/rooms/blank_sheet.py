@@ -9,6 +9,7 @@ from farkle.game.table import Seat, Setup, Table
 from farkle.rooms.bot_runner import MakeBot
 from farkle.rooms.commands import Command, NewSheet
 from farkle.rooms.local import LocalOptions, LocalRoom
+from farkle.rooms.next_rules import NextRules
 from farkle.rooms.rollers import fair_roller
 from farkle.rooms.room import CheckGame, any_game
 from farkle.rooms.status import RoomStatus
@@ -59,10 +60,11 @@ class BlankSheet(LocalRoom):
             raise IllegalAction(NOBODY_YET)
         super().obey(command)
 
-    def _new_sheet(self, rules: Rules, names: Sequence[str]) -> None:
+    def _new_sheet(self, coming: NextRules, names: Sequence[str]) -> None:
         if not self._blank:
-            super()._new_sheet(rules, names)
+            super()._new_sheet(coming, names)
             return
+        rules = coming.rules
         table = Table(self._set_up(rules, names)) if self._set_up else self._sheet_for(rules, names)
-        self._blank = False
+        self._blank, self._target_chosen = False, coming.target_chosen
         self._begin(table)

@@ -17,17 +17,11 @@ from farkle.game.table import REAL_DICE_ONLY
 from farkle.rooms.message import CHAT_LENGTH, ChatText, Count, Message, Word
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.plain import to_plain
-from farkle.rulebook.presets import preset_called, preset_name
+from farkle.rulebook.presets import preset_called
 from farkle.rulebook.rules import FIELDS, MOST_DICE, Rules
 from farkle.storage.full_game import chosen_rules
-from farkle.storage.rules_file import (
-    load_rules,
-    name_and_targets,
-    names_a_set,
-    set_names,
-    usual_name,
-)
-from farkle.text import LIKE_A_NUMBER, names_listed, new_name, number, one_line, quoted, yes_or_no
+from farkle.storage.rules_file import load_rules, name_and_target, set_names
+from farkle.text import LIKE_A_NUMBER, names_listed, new_name, number, one_line, yes_or_no
 
 When = Literal["always", "in play", "with a game", "between games", "never"]
 Offers = Iterable[tuple[str, str]]  # ways to complete a command, each with a note
@@ -189,7 +183,7 @@ class NewSheet(Command, frozen=True):
 
     names: tuple[str, ...]  # in playing order
     rules: str = ""  # a preset or a saved set; by default, the same as before
-    target: str = ""  # as it was typed; by default, the rules' own
+    target: str = ""  # as it was typed; by default, one chosen before, or the rules' own
 
     usage = "new NAME, NAME"
     does = "start a sheet for other players"
@@ -202,13 +196,6 @@ class NewSheet(Command, frozen=True):
         if "," not in typed:  # or `new game` would seat someone called game
             raise BadInput('Say who is playing, with commas, like "new Ann, Bob".')
         return cls(tuple(names_listed(typed)))
-
-    def rules_after(self, last: Rules) -> Rules:
-        """A phone may name a set of rules, but never a file on this computer."""
-        if self.rules and not names_a_set(self.rules):
-            raise BadInput(f"There are no rules called {quoted(self.rules)}.")
-        rules = chosen_rules(usual_name(self.rules)) if self.rules else last
-        return load_rules(rules, target=number(self.target) if self.target else None)
 
 
 class ThrowDice(Command, frozen=True):
@@ -262,6 +249,7 @@ class ChooseRules(HostCommand, frozen=True):
     """It holds the rules themselves, since a name or a path means a file of the sender's."""
 
     rules: dict[str, Any]
+    preset: bool = False  # so a target that the table has chosen stays
 
     usage = "rules [NAME]"
     does = "see what scores, or choose the next game's rules"
@@ -273,18 +261,14 @@ class ChooseRules(HostCommand, frozen=True):
 
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
-        now = status.lobby.rules
-        name, targets = name_and_targets(re.split(rf" (?={LIKE_A_NUMBER}$)", typed, maxsplit=1))
-        if targets and not names_a_set(typed):
-            return cls.of(load_rules(name or now, target=number(" ".join(targets))))
-        return cls.named(typed, now)
+        name, target = name_and_target(typed)
+        if target is None:
+            return cls.named(name)
+        return cls.of(load_rules(name or status.lobby.rules, target=target))
 
     @classmethod
-    def named(cls, name: str, now: Rules) -> Self:
-        """If the table has chosen its own target or rounds, a change of preset keeps them."""
-        if now == preset_called(preset_name(now) or "") or not preset_called(name):
-            return cls.of(chosen_rules(name))
-        return cls.of(load_rules(name, target=now.target, rounds=now.rounds))
+    def named(cls, name: str) -> Self:
+        return cls(to_plain(chosen_rules(name)), preset=bool(preset_called(name)))
 
     @classmethod
     def offers(cls, status: RoomStatus) -> Offers:

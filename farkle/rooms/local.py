@@ -20,6 +20,7 @@ from farkle.rooms.carried_over import carried_over
 from farkle.rooms.commands import Again, Command, Name, NewSheet, NextRival, Pause, ThrowDice
 from farkle.rooms.local_file import LocalFile, Previous, Undone
 from farkle.rooms.mode import Mode
+from farkle.rooms.next_rules import NextRules, seems_chosen
 from farkle.rooms.pausing import check_not_paused, pause_news, paused_after
 from farkle.rooms.referee import LocalPlayer, Referee
 from farkle.rooms.rivals import seat_with_dice
@@ -57,6 +58,7 @@ class LocalOptions(msgspec.Struct, frozen=True):
     pace: float = PACE
     tutor: bool = False
     dated: bool = False  # the games are copied from paper, so a rematch is on the same day
+    target_chosen: bool | None = None  # of the first game
 
     @property
     def turn_time(self) -> float:
@@ -90,6 +92,8 @@ class LocalRoom(Room):
         self._previous: Previous | None = None
         self._undone: tuple[Undone, ...] = ()
         self._paused = False
+        chosen = options.target_chosen
+        self._target_chosen = seems_chosen(setup.rules) if chosen is None else chosen
         self._full_target = full_game(PRESETS["classic"]).target if setup.kind == "local" else 0
 
     @classmethod
@@ -130,9 +134,16 @@ class LocalRoom(Room):
             can_undo=self._table.can_undo or self._previous is not None,
             tally=self._earlier.including(self._table),
             mode=self._mode,
+            target_chosen=self._next_rules.target_chosen,
             full_target=self._full_target,
             saved_at=self._saves.saved_at,
         )
+
+    @property
+    def _next_rules(self) -> NextRules:
+        rules = self._table.state.rules
+        amended = rules != self._table.setup.rules  # by a sheet's `target N`
+        return NextRules(rules, self._target_chosen or amended)
 
     @property
     def _mode(self) -> Mode | None:
@@ -190,7 +201,7 @@ class LocalRoom(Room):
             case Again(target, first):
                 self._again(target, first)
             case NewSheet(names) if self.keeps_score:
-                rules = command.rules_after(self._table.state.rules)
+                rules = self._next_rules.after_set(command.rules, command.target)
                 self._new_sheet(rules, [new_name(name) for name in names])
             case NextRival():
                 self._next_rival()
@@ -220,13 +231,16 @@ class LocalRoom(Room):
         players, last = table.state.players, table.state.playing_order
         seats = [None if players[n].removed else table.seats[n] for n in last]
         order = next_order(seats, first, rematch=True)
-        self._follow_with(self._next_table(rules, [table.seats[last[n]] for n in order]))
+        rematch = self._next_table(rules, [table.seats[last[n]] for n in order])
+        self._target_chosen = self._next_rules.target_chosen or target is not None
+        self._follow_with(rematch)
 
-    def _new_sheet(self, rules: Rules, names: Sequence[str]) -> None:
+    def _new_sheet(self, coming: NextRules, names: Sequence[str]) -> None:
         table = self._table
         if table.moves:
             check_over(table)
-        sheet = self._sheet_for(rules, names)
+        sheet = self._sheet_for(coming.rules, names)
+        self._target_chosen = coming.target_chosen
         if table.moves:
             self._follow_with(sheet)
         else:
@@ -308,6 +322,7 @@ class LocalRoom(Room):
         """A single score sheet needs none, though one that was once written must not go stale."""
         written = self._saves.saved_at and store.private_file(self._saves.saved_at).exists()
         needed = written or self._earlier.games or self._undone or self.options.dated
+        needed = needed or self._target_chosen != seems_chosen(self._table.setup.rules)
         if self._table.setup.kind == "score" and not needed and self.web_port is None:
             return None
         private = LocalFile(
@@ -322,9 +337,12 @@ class LocalRoom(Room):
 
     def _earlier_games_from(self, file: LocalFile) -> None:
         self._earlier, self._previous, self._undone = file.tally, file.previous, file.undone
+        if file.target_chosen is not None:
+            self._target_chosen = file.target_chosen
 
     def _earlier_games_into(self, file: LocalFile) -> None:
         file.tally, file.previous, file.undone = self._earlier, self._previous, self._undone
+        file.target_chosen = self._target_chosen
 
     def _begin(self, table: Table) -> None:
         self._table, self._referee = table, None

@@ -28,5 +28,6 @@ class LocalFile(store.PrivateFile, omit_defaults=True, kw_only=True):
     tutor: bool = False
     tally: Tally = Tally()  # of the games before this one
     dated: bool = False
+    target_chosen: bool | None = None  # see `NextRules`; None if the room was never told
     previous: Previous | None = None
     undone: tuple[Undone, ...] = ()  # the last is the one that followed this game

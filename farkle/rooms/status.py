@@ -145,6 +145,7 @@ class RoomStatus(Frozen, kw_only=True):
     can_undo: bool = False  # a score sheet's last entry, or the rematch that began it
     tally: Tally = Tally()
     mode: Mode | None = None
+    target_chosen: bool = False  # on a score sheet: see `NextRules`
     full_target: int = 0  # of the game that is offered after the short one
     saved_at: Path | None = None  # the file that holds the whole game so far
     in_charge: bool = True  # this player may give a host's commands

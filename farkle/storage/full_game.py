@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from farkle.rulebook.presets import PRESETS
+from farkle.rulebook.presets import PRESETS, preset_called
 from farkle.rulebook.rules import Rules
 from farkle.storage.config import load_config, usual_game
 from farkle.storage.rules_file import load_rules
@@ -20,5 +20,8 @@ def full_game(rules: Rules) -> Rules:
 
 
 def chosen_rules(name: str = "") -> Rules:
-    """What choosing a set by its name gives, on every screen. With none, the usual rules."""
+    """What choosing a set by its name gives, on every screen. With none, the usual rules.
+    A file or a saved set is played as it is written."""
+    if name and not preset_called(name):
+        return load_rules(name)
     return full_game(load_rules(name) if name else usual_game())

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, SupportsFloat
@@ -23,6 +23,7 @@ from farkle.storage.toml import known_key, leaves, once_each, plain_key, read_to
 from farkle.storage.typed_paths import HERE, typed_path
 from farkle.text import (
     GROUPING,
+    LIKE_A_NUMBER,
     did_you_mean,
     listed,
     looks_like_a_number,
@@ -68,6 +69,10 @@ def load_rules(
 
 def sets_target(changes: Iterable[tuple[str, Any]]) -> bool:
     return any(rule_key(key) == "target" for key, _ in changes)
+
+
+def sets_length(settings: Iterable[str]) -> bool:
+    return any(rule_key(setting_in(text)[0]) in ("target", "rounds") for text in settings)
 
 
 def typed_rules(
@@ -122,11 +127,23 @@ def rules_file(source: str, folder: Path = HERE) -> Path | None:
     return None if named else path
 
 
-def name_and_targets(words: Sequence[str]) -> tuple[str, list[str]]:
-    """The rules that are named in words like `box to 5000`, and the numbers among them."""
-    targets = [word for word in words if looks_like_a_number(word)]
-    name = " ".join(word for word in words if word not in targets)
-    return name.removesuffix(" to") if targets else name, targets
+def name_and_target(text: str) -> tuple[str, int | None]:
+    """From `box`, `5000`, `box to 5000` or `5000 box`. A set or a file may be called `game 2`."""
+    name, target = _split_off_target(text.strip())
+    if target and _split_off_target(name)[1]:
+        raise BadInput("Give one target.")
+    return name, number(target) if target else None
+
+
+def _split_off_target(text: str) -> tuple[str, str]:
+    if re.fullmatch(LIKE_A_NUMBER, text):
+        return "", text
+    if names_a_set(text) or os.path.isfile(typed_path(text)):
+        return text, ""
+    if last := re.fullmatch(rf"(.+?)(?: to)? +({LIKE_A_NUMBER})", text):
+        return last[1], last[2]
+    first = re.fullmatch(rf"({LIKE_A_NUMBER}) +(.+)", text)
+    return (first[2], first[1]) if first else (text, "")
 
 
 def rules_name(name: str) -> str:

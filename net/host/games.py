@@ -9,6 +9,7 @@ from farkle.errors import IllegalAction
 from farkle.game.actions import Entry
 from farkle.game.history import Step
 from farkle.game.table import Table
+from farkle.rooms.next_rules import seems_chosen
 from farkle.rooms.referee import Referee
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import NOT_STARTED, News, find_seat
@@ -65,6 +66,8 @@ class Games:
         self._roster, self._feed, self._chat = roster, feed, chat
         self._roller, self._tell = roller, tell
         self.set_rules(rules)
+        if room_record.target_chosen is None:
+            room_record.target_chosen = seems_chosen(rules)
 
     def set_rules(self, rules: Rules) -> None:
         self.rules = rules

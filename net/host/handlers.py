@@ -13,6 +13,7 @@ from farkle.game.state import Player
 from farkle.game.table import Seat
 from farkle.rooms import commands
 from farkle.rooms.bot_spec import BotSpec
+from farkle.rooms.next_rules import NextRules
 from farkle.rooms.pausing import pause_news, paused_after
 from farkle.rooms.rivals import own_dice
 from farkle.rooms.room import Chat, rematch_rules
@@ -21,7 +22,7 @@ from farkle.rulebook.dice import Loadout
 from farkle.rulebook.presets import title
 from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import parse_loadout
-from farkle.storage.rules_file import load_rules, typed_rules
+from farkle.storage.rules_file import load_rules, sets_length, typed_rules
 from farkle.text import listed, one_line
 from farkle.words.narration import tell_loadout
 from net.host.admission import forget_the_absent
@@ -66,7 +67,7 @@ def _again(command: commands.Again, host: HostCore, asker: Person) -> None:
     _stop_gathering(host)
     host.next_players(first)  # refuses a wrong name, before the target is changed
     if target is not None:
-        _change_rules(host, rules)
+        _change_rules(host, rules, target_chosen=True)
     _start(commands.Start(first), host, asker)
 
 
@@ -103,20 +104,23 @@ def _skip(command: commands.Skip, host: HostCore, asker: Person) -> None:
 
 @handle.register
 def _choose_rules(command: commands.ChooseRules, host: HostCore, asker: Person) -> None:
-    _change_rules(host, rules_from(command.rules))
+    now = NextRules(host.games.rules, bool(host.room_record.target_chosen))
+    rules, chosen = now.after(rules_from(command.rules), preset=command.preset)
+    _change_rules(host, rules, target_chosen=chosen)
 
 
 @handle.register
 def _set_target(command: commands.SetTarget, host: HostCore, asker: Person) -> None:
-    _change_rules(host, load_rules(host.games.rules, target=command.points))
+    _change_rules(host, load_rules(host.games.rules, target=command.points), target_chosen=True)
 
 
 @handle.register
 def _set_rules(command: commands.SetRules, host: HostCore, asker: Person) -> None:
-    _change_rules(host, typed_rules(host.games.rules, command.settings))
+    rules = typed_rules(host.games.rules, command.settings)
+    _change_rules(host, rules, target_chosen=sets_length(command.settings))
 
 
-def _change_rules(host: HostCore, rules: Rules) -> None:
+def _change_rules(host: HostCore, rules: Rules, *, target_chosen: bool) -> None:
     games, everyone = host.games, host.roster.everyone
     if games.playing:
         raise IllegalAction("The rules can be changed before a game or after it.")
@@ -130,6 +134,7 @@ def _change_rules(host: HostCore, rules: Rules) -> None:
     for rival in rivals:
         rival.equip(rules, dice[rival], rival.badge)
     games.set_rules(rules)
+    host.room_record.target_chosen = host.room_record.target_chosen or target_chosen
     host.changed(f"The next game: {title(rules)}.")
 
 

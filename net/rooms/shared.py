@@ -279,6 +279,7 @@ class HostRoom(SharedRoom):
         *,
         watch: bool = False,
         first: str | None = None,
+        target_chosen: bool | None = None,
         loadouts: Sequence[Loadout] = (),
         badges: Sequence[Badge | None] = (),
         check_game: CheckGame = any_game,
@@ -286,6 +287,7 @@ class HostRoom(SharedRoom):
         check_free(save)
         me = protocol.SavedPerson(new_name(name), host=True, watching=watch, wants_seat=not watch)
         private = new_host_file(checked_options(options), (me,))
+        private.night.target_chosen = target_chosen
         seat_first_players(private, rules, bots, loadouts, first, badges, check_game)
         room = cls(rules, private, make_bot, roller, save, check_game)
         for bot in bots:

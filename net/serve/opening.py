@@ -40,7 +40,9 @@ def _new_file(wanted: NewTable, thinking: Thinking, *, owner: bool) -> RoomFile:
         if seating or wanted.options != TableOptions():
             raise BadInput("A score sheet on a server takes rules, and nothing else.")
         thinking.check_game(rules, [])
-        return SheetFile(web_code=new_link_secret(), rules=to_plain(rules))
+        return SheetFile(
+            web_code=new_link_secret(), rules=to_plain(rules), target_chosen=wanted.target_chosen
+        )
     return _game_file(wanted, rules, thinking, owner=owner)
 
 
@@ -59,7 +61,7 @@ def _game_file(wanted: NewTable, rules: Rules, thinking: Thinking, *, owner: boo
     server = unseated_host("Server", [opener])
     file = new_host_file(_options(wanted.options, owner=owner), (opener, server))
     file.web_code = new_link_secret()
-    file.night.rules = to_plain(rules)
+    file.night.rules, file.night.target_chosen = to_plain(rules), wanted.target_chosen
     for bot in wanted.bots:
         thinking.make_bot(bot)
     loadouts = [parse_loadout(text, rules) for text in wanted.loadouts]

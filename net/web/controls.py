@@ -102,7 +102,7 @@ class ControlPanel:
 @until_edited
 def _choices(rules: Rules) -> NextGame:
     sets = rule_sets()
-    choices = (Choice(n, sets[n].about, commands.ChooseRules.named(n, rules)) for n in sets)
+    choices = (Choice(n, sets[n].about, commands.ChooseRules.named(n)) for n in sets)
     return NextGame(
         title=title(rules),
         about=summary(rules),

@@ -1,9 +1,14 @@
 """What a phone needs in order to set a score sheet up, and to enter a real throw."""
 
+from contextlib import suppress
+from functools import partial
+
 from msgspec import Struct
 
+from farkle.errors import BadInput
 from farkle.game.state import State
 from farkle.rooms.blank_sheet import BlankSheet
+from farkle.rooms.next_rules import NextRules
 from farkle.rooms.room import Room
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import LETTERS, SIDES
@@ -47,12 +52,12 @@ def sheet_scene(room: Room, status: RoomStatus) -> SheetScene | None:
     rules, table = status.rules, room.table
     known = room.last_time if isinstance(room, BlankSheet) else ()
     if table is None:
-        return SheetScene(_target(rules), None, SetUp((), known, _sets(rules)))
+        return SheetScene(_target(rules), None, SetUp((), known, _offered(status)))
     state, set_up = table.state, None
     if state.over or not table.moves:
         tonight = (*(player.name for player in state.players), *status.tally.wins)
         known = tuple(dict.fromkeys((*tonight, *known)))
-        set_up = SetUp(state.names_in_order, known, _sets(rules))
+        set_up = SetUp(state.names_in_order, known, _offered(status))
     return SheetScene(_target(rules), _next_throw(state), set_up)
 
 
@@ -60,15 +65,25 @@ def _target(rules: Rules) -> str:
     return "" if rules.rounds else f"{rules.target:,}"
 
 
-@until_edited
-def _sets(now: Rules) -> list[OfferedRules]:
+def _offered(status: RoomStatus) -> list[OfferedRules]:
+    return (_sets_to_our_target if status.target_chosen else _sets_as_they_are)(status.rules)
+
+
+def _sets(now: Rules, *, target_chosen: bool) -> list[OfferedRules]:
     sets = rule_sets()
     name = name_among(sets, now)
     about = sets.pop(name).about if name else summary(now)
-    return [
-        OfferedRules(name or rules_called(now), about, _target(now), ""),
-        *(OfferedRules(n, each.about, _target(each.rules), n) for n, each in sets.items()),
-    ]
+    offered = [OfferedRules(name or rules_called(now), about, _target(now), "")]
+    for name, each in sets.items():
+        rules = each.rules
+        with suppress(BadInput):  # it is refused if it is picked, unless a target is typed
+            rules = NextRules(now, target_chosen).after_set(name).rules
+        offered.append(OfferedRules(name, each.about, _target(rules), name))
+    return offered
+
+
+_sets_to_our_target = until_edited(partial(_sets, target_chosen=True))
+_sets_as_they_are = until_edited(partial(_sets, target_chosen=False))
 
 
 def _next_throw(state: State) -> NextThrow | None:

@@ -138,6 +138,7 @@ class NewTable(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
     watch: bool = False
     phone: bool = False
     rules: PlainRules | None = None
+    target_chosen: bool | None = None
     bots: Annotated[tuple[Word, ...], Meta(max_length=MOST_SEATS)] = ()
     loadouts: Annotated[tuple[DiceText, ...], Meta(max_length=MOST_SEATS)] = ()  # by seat
     badges: Annotated[tuple[Word, ...], Meta(max_length=MOST_SEATS)] = ()  # by seat, or "none"

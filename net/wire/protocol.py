@@ -105,6 +105,7 @@ class RoomRecord(msgspec.Struct, omit_defaults=True, kw_only=True):
     """What a room carries from game to game."""
 
     rules: PlainRules | None = None  # of the next game
+    target_chosen: bool | None = None  # see `NextRules`; None if the table was never told
     catalogue: Word | None = None  # only in a file from 1.1, which kept it beside the rules
     tally: Tally = Tally()
     dealt: Count = 0  # when the latest game was: it orders a room's games

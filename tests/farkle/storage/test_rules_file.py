@@ -6,10 +6,11 @@ from hypothesis import given, settings
 
 import cli
 from farkle import PRESETS, BadInput, load_rules
-from farkle.rooms.commands import ChooseRules, NewSheet
+from farkle.rooms.commands import ChooseRules
+from farkle.rooms.next_rules import NextRules
 from farkle.rooms.status import Lobby, RoomStatus
 from farkle.storage.config import Config, load_config
-from farkle.storage.rules_file import rules_name, save_rules, to_toml
+from farkle.storage.rules_file import name_and_target, rules_name, save_rules, to_toml
 from farkle.text import number
 from tests.kit import AS_SAVED, any_rules
 
@@ -123,9 +124,29 @@ def test_a_table_keeps_its_target_under_any_name_for_a_preset(typed, target):
     save_rules("house 2", load_rules(target=700))
     now = load_rules(target=5000)
     chosen = ChooseRules.parse(typed, RoomStatus(rules=now, lobby=Lobby(rules=now)))
-    assert chosen.rules["target"] == target
+    after = NextRules(now, True).after(load_rules("classic", chosen.rules), preset=chosen.preset)
+    assert after.rules.target == target
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("Game 2", ("Game 2", None)), ("game 2 to 5k", ("game 2", 5000)), ("", ("", None)),
+        ("5000 box", ("box", 5000)), ("box 10 000", ("box", 10_000)), ("10 000", ("", 10_000)),
+        ("my 2 rules.toml", ("my 2 rules.toml", None)),
+    ],
+)  # fmt: skip
+def test_a_name_is_told_from_a_target(typed, read):
+    save_rules("game 2", load_rules(target=700))
+    assert name_and_target(typed) == read
+
+
+@pytest.mark.parametrize("typed", ["box 500 600", "500 box 600", "500 600"])
+def test_two_targets_are_refused(typed):
+    with pytest.raises(BadInput, match="Give one target"):
+        name_and_target(typed)
 
 
 def test_a_new_sheet_takes_any_name_for_a_preset():
-    kcd, classic = (NewSheet(("Ann",), name).rules_after(MEANT) for name in ("KCD", "classic"))
+    kcd, classic = (NextRules(MEANT, False).after_set(name).rules for name in ("KCD", "classic"))
     assert kcd == classic != MEANT

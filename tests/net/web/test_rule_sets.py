@@ -1,18 +1,29 @@
 """The menu, a co-host and a score sheet offer the same sets of rules, which give the same games."""
 
-import pytest
+import asyncio
 
+import pytest
+from click.testing import CliRunner
+
+import cli
+from farkle.game.actions import Total
 from farkle.rooms.blank_sheet import BlankSheet
-from farkle.rooms.commands import ChooseRules, NewSheet
-from farkle.rooms.local import LocalOptions
+from farkle.rooms.commands import ChooseRules, NewSheet, SetRules, SetTarget
+from farkle.rooms.local import LocalOptions, LocalRoom, seats_for
+from farkle.rooms.next_rules import NextRules
+from farkle.rooms.rollers import fair_roller
 from farkle.rooms.status import Lobby, RoomStatus
 from farkle.storage.config import set_value
+from farkle.storage.record import new_setup
 from farkle.storage.rules_file import load_rules, save_rules
+from net.rooms.shared import HostRoom
 from net.web.sheet_scene import sheet_scene
+from net.wire.options import HostOptions
 from tests.net.web.asking import ask, at, screen
 from tests.net.web.rig import blank_sheet, table
 from tui import questions
 from tui.menu import Choices
+from tui.starting import Start
 
 
 @pytest.mark.parametrize(("setting", "target"), [("", 4000), ("2500", 2500), ("1000", 1000)])
@@ -21,20 +32,96 @@ def test_classic_after_party_is_the_same_game_everywhere(setting, target):
         set_value("target", setting)
     party, classic = load_rules("party"), load_rules("classic", target=target)
     status = RoomStatus(rules=party, lobby=Lobby(rules=party))
-    assert ChooseRules.named("classic", party) == ChooseRules.of(classic)
-    assert ChooseRules.parse("classic", status) == ChooseRules.of(classic)
-    assert NewSheet(("Ann",), "classic").rules_after(party) == classic
+    assert ChooseRules.named("classic").rules == ChooseRules.of(classic).rules
+    assert ChooseRules.parse("classic", status) == ChooseRules.named("classic")
+    assert NextRules(party, False).after_set("classic").rules == classic
     assert Choices("classic").game() == Choices().game() == classic
 
 
-def test_a_list_keeps_a_target_of_1000_that_the_table_chose():
-    short = ChooseRules.named("classic", load_rules("party", target=1000))
-    assert short == ChooseRules.of(load_rules("classic"))
+def targets_after(room, *lines):
+    kinds = {"rules": ChooseRules, "target": SetTarget, "set": SetRules}
+
+    async def typing():
+        await room.open()
+        try:
+            for word, _, typed in (line.partition(" ") for line in lines):
+                room.obey(kinds[word].parse(typed, room.status))
+                targets.append(room.status.lobby.rules.target)
+        finally:
+            await room.close(leaving=True)
+
+    targets = []
+    asyncio.run(typing())
+    return targets
+
+
+def party_table():
+    options = HostOptions(address="127.0.0.1", port=0)
+    return HostRoom.create(load_rules("party"), "Ann", (), options, None, fair_roller, None)
 
 
 def test_typing_one_preset_and_then_another_chooses_no_target():
-    for now, name in ("party", "kcd1"), ("kcd1", "box"), ("classic", "box"):
-        assert ChooseRules.named(name, load_rules(now)) == ChooseRules.of(load_rules(name))
+    assert targets_after(party_table(), "rules classic", "rules box") == [4000, 10_000]
+    lines = "set opening=350", "rules kcd1", "rules box"
+    assert targets_after(party_table(), *lines) == [10_000, 4000, 10_000]
+
+
+@pytest.mark.parametrize(
+    ("choice", "target"),
+    [
+        ("rules classic 1000", 1000), ("target 1000", 1000), ("target 10000", 10_000),
+        ("set target=4000", 4000), ("rules short", 1000), ("rules {file}", 1000),
+    ],
+)  # fmt: skip
+def test_a_table_keeps_a_target_that_it_chose(choice, target):
+    choice = choice.format(file=save_rules("short", load_rules(target=1000)))
+    assert targets_after(party_table(), choice, "rules classic", "rules box") == [target] * 3
+
+
+@pytest.mark.parametrize(
+    ("flags", "target"),
+    [("4000", 4000), ("1000", 1000), ("", 10_000), ("--rules kcd1 --set opening=300", 10_000)],
+)
+def test_a_table_keeps_a_target_from_the_command_line(monkeypatch, flags, target):
+    rooms = []
+    monkeypatch.setattr(Start, "_sit", lambda start, room: rooms.append(room))
+    words = ["play", *flags.split(), "--create", "--address", "127.0.0.1", "--port", "0"]
+    assert CliRunner().invoke(cli.farkle, [*words, "--player", "Ann"]).exit_code == 0
+    assert targets_after(rooms[0], "rules box") == [target]
+
+
+@at(blank_sheet)
+async def test_a_sheet_offers_and_keeps_only_a_target_that_was_chosen(room, client):
+    phone = await client().join()
+    for rules, typed, box in (
+        ("party", "", "10,000"),
+        ("classic", "", "10,000"),
+        ("", "4k", "4,000"),
+    ):
+        wanted = {"names": ["Ann"], "rules": rules, "target": typed}
+        assert await ask(phone, "newsheet", **screen(phone), **wanted) == ""
+        offered = {each["name"]: each["target"] for each in phone.scene["sheet"]["set_up"]["sets"]}
+        assert offered["box"] == box
+    room.obey(NewSheet(("Ann",), "box"))
+    assert room.status.rules == load_rules("box", target=4000)
+
+
+@pytest.mark.parametrize(("chosen", "target"), [(True, 4000), (False, 10_000), (None, 10_000)])
+def test_a_resumed_sheet_knows_whether_its_target_was_chosen(tmp_path, chosen, target):
+    setup = new_setup("score", load_rules(target=4000), seats_for(["Ann"], ()))
+
+    async def sittings(save):
+        first = LocalRoom(setup, LocalOptions(target_chosen=chosen), None, fair_roller, save)
+        await first.open()
+        await first.submit(Total(4000), 0)
+        await first.close(leaving=True)
+        second = LocalRoom.resume(save, setup, None, fair_roller, None)
+        await second.open()
+        second.obey(NewSheet(("Bob",), "box"))
+        await second.close(leaving=True)
+        return second.status.rules.target
+
+    assert asyncio.run(sittings(tmp_path / "sheet.jsonl")) == target
 
 
 @at(lambda: table(watch=True))

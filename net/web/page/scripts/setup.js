@@ -46,7 +46,8 @@ export function setUp({ names: before, known, sets }) {
 
   function start() {
     addTyped();
-    send({ type: "newsheet", ...meantFor, names, rules: chosen.rules, target: typedIn("goal") });
+    const target = typedIn("goal") === chosen.target ? "" : typedIn("goal");
+    send({ type: "newsheet", ...meantFor, names, rules: chosen.rules, target });
   }
 
   const [summary, choices] = [make("summary", ""), make("div", "")];
