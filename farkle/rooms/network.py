@@ -57,6 +57,9 @@ class Entrance(Protocol):
     def set_link_secret(self, secret: str) -> None:
         """The secret in the page's address and its QR code."""
 
+    def delay_for(self, address: str) -> float:
+        """Seconds for which a new connection from there must wait."""
+
     def admit(self, link: Link, address: str, code: str = "") -> Visit: ...
 
 

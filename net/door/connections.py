@@ -10,7 +10,8 @@ from net.door.stages import TRANSITIONS, Event, Stage
 from net.wire import limits
 from net.wire.encoding import TO_HOST, Reader, encode
 from net.wire.exchange import Exchange
-from net.wire.limits import Allowance, Allowances, Clock
+from net.wire.limits import Allowance, Allowances, Awake, Clock
+from net.wire.options import HostOptions
 from net.wire.protocol import (
     VERSION,
     Breach,
@@ -85,8 +86,9 @@ class Peer:
 class Connections:
     """Every open connection, welcomed or not, held to the limits and checked for life."""
 
-    def __init__(self, now: Clock, heartbeat: float, timeout: float) -> None:
-        self.now, self.heartbeat, self.timeout = now, heartbeat, timeout
+    def __init__(self, clock: Clock, options: HostOptions) -> None:
+        self.now = Awake(clock, options.beat)
+        self.heartbeat, self.timeout = options.ping_every, options.timeout
         self.peers: dict[Peer, None] = {}  # the oldest first
         # Welcomed peers that have gone. The host collects them when it is between jobs.
         self.departed: deque[Peer] = deque()

@@ -122,6 +122,9 @@ class Door:
     def set_link_secret(self, secret: str) -> None:
         self.keys.link = secret
 
+    def delay_for(self, address: str) -> float:
+        return self.connections.delay_for(address)
+
     def connect(self, link: Link, address: str, *, nearby: bool) -> Peer:
         peer = self.connections.admit(link, address, nearby)
         if self.table.closed:

@@ -39,7 +39,7 @@ from net.host.roster import Person, Roster
 from net.host.seating import TIME_TO_REDIAL, Seating
 from net.host.succession import Succession
 from net.wire import protocol
-from net.wire.limits import Awake, Clock
+from net.wire.limits import Clock
 from net.wire.options import HostOptions
 from net.wire.protocol import Backup, Contact, RoomRecord
 
@@ -75,9 +75,9 @@ class HostCore(ABC):
     ) -> None:
         self.roster, self.room_record = roster, room_record or RoomRecord()
         self.closed = False
-        self._now = now = Awake(clock, options.beat)
         self._store, self._tell, self._calendar = store, tell, calendar
-        self.connections = connections = Connections(now, options.ping_every, options.timeout)
+        self.connections = connections = Connections(clock, options)
+        self._now = now = connections.now
         keys = Keys(nonce, room_code, secret, pin=roster.host.pin or "")
         self.door = door = Door(
             connections, self, keys, self.room_record, tell, open=options.open, prover=prover

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from hmac import compare_digest
 from operator import attrgetter
 
 from msgspec.structs import asdict, replace
@@ -17,6 +16,7 @@ from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import Rules
 from farkle.text import same_name, unused_name
 from net.door.connections import Peer
+from net.wire.codes import same_secret
 from net.wire.protocol import Contact, SavedPerson
 
 _saved_fields = attrgetter(*SavedPerson.__struct_fields__)
@@ -153,7 +153,7 @@ class Roster:
 
     def by_token(self, token: str, *, watching: bool | None = None) -> Person | None:
         people = (p for p in self.everyone if watching in (None, p.watching))
-        return next((p for p in people if p.token and compare_digest(p.token, token)), None)
+        return next((p for p in people if p.token and same_secret(token, p.token)), None)
 
     def by_pin(self, pin: str | None) -> Person | None:
         return next((p for p in self.everyone if pin and p.pin == pin), None)

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import time
 from collections.abc import Awaitable, Callable
 
 from farkle.errors import FarkleError, IllegalAction
@@ -19,7 +18,7 @@ from net.door.connections import Connections, Peer
 from net.door.door import Door, Outcome
 from net.door.keys import Keys
 from net.door.verdict import Standing
-from net.wire.limits import Awake
+from net.wire.limits import since_boot
 from net.wire.options import HostOptions
 from net.wire.protocol import VERSION, Hello, Move, Note, RollCall, RoomRecord, Welcome
 
@@ -36,8 +35,7 @@ class OpenSheet:
         self.closed = False
         self._room, self._query, self._beat = room, query, options.beat
         self._entering: dict[Peer, asyncio.Task[str]] = {}  # entries that are being checked
-        clock = Awake(time.monotonic, options.beat)
-        self._connections = Connections(clock, options.ping_every, options.timeout)
+        self._connections = Connections(since_boot, options)
         self.door = Door(self._connections, self, Keys(), RoomRecord(), room.tell)
         self._ticker = Ticker(self._tick)
         self._ticker.soon()

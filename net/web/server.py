@@ -23,9 +23,11 @@ REQUEST_DELAY = 0.5  # seconds for which each request over that rate is held bac
 class PageServer(LimitedServer):
     """It serves only the `local` network."""
 
-    def __init__(self, visit: Visit, local: LocalNetwork) -> None:
+    def __init__(
+        self, visit: Visit, delay_for: Callable[[str], float], local: LocalNetwork
+    ) -> None:
         super().__init__(self._answer, LOADING_TIME, lambda: LOADING)
-        self._visit, self._local = visit, local
+        self._visit, self._delay_for, self._local = visit, delay_for, local
         self._files = PageFiles()
         self._requests = limits.Allowances(REQUESTS)
 
@@ -42,6 +44,7 @@ class PageServer(LimitedServer):
         check_method(request)
         if request.path != "/table":
             return self._files.answer(request.path, origin)
+        await asyncio.sleep(self._delay_for(address))
         link = await SocketLink.accept(request)
         self.loaded(request.protocol)  # the table's own limits apply from here
         await self._visit(link, address, request.query.get("code", ""))

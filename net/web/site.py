@@ -35,7 +35,7 @@ class Site:
         self._phones = Phones(room, door, advise, summarise, bots, Guard())
         self._ip = _address(room)
         local = addresses.local_network(self._ip, addresses.chosen_ip(room.web_address))
-        self._server = PageServer(self._phones.visit, local)
+        self._server = PageServer(self._phones.visit, door.delay_for, local)
         self._listener: asyncio.Server | None = None
         self._opened_for = _entrance(room), _table_ip(room)
 

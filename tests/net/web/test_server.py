@@ -6,12 +6,15 @@ import socket
 from contextlib import asynccontextmanager
 from ipaddress import IPv4Network
 
+import aiohttp
 import pytest
 
+from net.door.connections import Connections
 from net.lan.addresses import LocalNetwork
 from net.web.files import PAGE
 from net.web.link import Guard
 from net.web.server import LOADING, PageServer
+from tests.net.web.rig import Client, served, sheet
 
 UPGRADE = {
     "Connection": "Upgrade",
@@ -55,7 +58,9 @@ async def ask(server, line="GET /", peer="127.0.0.1", **headers):
 def answer(*request, network="192.168.1.0/24", **headers):
     async def serve():
         return await ask(
-            PageServer(_hang_up, LocalNetwork(IPv4Network(network))), *request, **headers
+            PageServer(_hang_up, lambda address: 0, LocalNetwork(IPv4Network(network))),
+            *request,
+            **headers,
         )
 
     return asyncio.run(serve())
@@ -121,7 +126,7 @@ def test_the_policy_allows_only_the_hosts_own_files():
 
 def test_idle_connections_give_way_to_a_phone():
     async def crowd():
-        server = PageServer(_hang_up, LocalNetwork())
+        server = PageServer(_hang_up, lambda address: 0, LocalNetwork())
         listener = await asyncio.get_running_loop().create_server(server, "127.0.0.1", 0)
         where = listener.sockets[0].getsockname()
         async with connection(server, "192.168.1.7") as (slow_phone, _):
@@ -134,6 +139,22 @@ def test_idle_connections_give_way_to_a_phone():
             writer.close()
 
     asyncio.run(crowd())
+
+
+def test_a_phone_waits_for_as_long_as_the_table_holds_its_address_back(monkeypatch):
+    delays = [0, 3600]
+    monkeypatch.setattr(Connections, "delay_for", lambda self, address: delays.pop())
+
+    async def dial_twice():
+        async with served(room := sheet("Ann")), aiohttp.ClientSession() as http:
+            held = asyncio.create_task(Client(http, room.page_url).dial())
+            while len(delays) > 1 and not held.done():
+                await asyncio.sleep(0.002)
+            await Client(http, room.page_url).dial()
+            assert not held.done()
+            held.cancel()
+
+    asyncio.run(dial_twice())
 
 
 def test_the_page_is_small_and_names_no_other_site():
