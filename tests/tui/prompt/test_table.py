@@ -37,7 +37,7 @@ def test_the_lobby_offers_no_moves_and_points_chat_to_say(table):
     [
         ("rules box", "box rules, to 300"),
         ("rules box 5k", "box rules, to 5,000"),
-        ("target 1000;rules box", "box rules, to 10,000"),
+        ("target 1000;rules box", "box rules, to 1,000"),
         ("target 2,000;set opening=350 piggyback=true;set opening 0;set piggyback off", "to 2,000"),
         ("set piggyback", "house rules, to 300"),
     ],
