@@ -218,13 +218,6 @@ class Start:
         if day := daily.day_of(setup):
             self._daily(setup.seats[0].name, day, path)
             return
-        if setup.kind == "network" and not anew:
-            from net.rooms.resuming import latest_save
-
-            path = latest_save(path, warn)
-        if self._save and self._save.resolve() != path.resolve():
-            saver.copy(path, self._save, self._out.warn)
-            path = self._save
         if setup.kind == "network":
             from net.rooms.resuming import resume
 
@@ -238,10 +231,12 @@ class Start:
                     name=named_or_me(None),
                     usual=self._usual_options(),
                     anew=anew,
+                    wanted=self._save,
                     check_game=check_game,
                 )
             )
         else:
+            path = saver.to_go_on_in(path, self._save, warn)
             kind = ladder.LadderRoom if ladder.rival_in(setup) else LocalRoom
             room = kind.resume(path, setup, self._bot, fair_roller, self._asked_pace, check_game)
             if address and not (self._page.asked or unfinished.may_listen(setup)):

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Self
 
 import msgspec
 
-from farkle.errors import BadInput, FarkleError, IllegalAction
+from farkle.errors import FarkleError, IllegalAction
 from farkle.game.actions import Decision, Entry, Redo, Rename, Undo
 from farkle.game.amendments import seat_of
 from farkle.game.history import Step
@@ -18,7 +17,7 @@ from farkle.game.table import Seat, Setup, Table
 from farkle.rooms.bot_runner import Bots, Job, MakeBot, built_in_only
 from farkle.rooms.carried_over import carried_over
 from farkle.rooms.commands import Again, Command, Name, NewSheet, NextRival, Pause, ThrowDice
-from farkle.rooms.local_file import LocalFile, Previous, Undone
+from farkle.rooms.local_file import LocalFile, Previous, Undone, local_file
 from farkle.rooms.mode import Mode
 from farkle.rooms.next_rules import NextRules, seems_chosen
 from farkle.rooms.pausing import check_not_paused, pause_news, paused_after
@@ -106,10 +105,8 @@ class LocalRoom(Room):
         pace: float | None,
         check_game: CheckGame = any_game,
     ) -> Self:
-        make = make_bot
-        try:
-            private = store.read_private(path, LocalFile)
-        except BadInput:  # it may be someone else's game
+        private, make = local_file(path, setup.id), make_bot
+        if private is None:  # it may be someone else's game
             private, make = LocalFile(), lambda bot: make_bot(built_in_only(bot))
         options = LocalOptions(private.pace if pace is None else pace, private.tutor, private.dated)
         room = cls(setup, options, make, roller, path, check_game)
@@ -307,9 +304,8 @@ class LocalRoom(Room):
         )
 
     def _file_of(self, previous: Previous) -> LocalFile:
-        with suppress(BadInput):  # a night's first game has none
-            return store.read_private(Path(previous.save or ""), LocalFile)
-        return LocalFile()
+        """A night's first game has none."""
+        return local_file(Path(previous.save or ""), previous.game) or LocalFile()
 
     def _rematch_is_next_to_redo(self) -> bool:
         """Has all that was undone since been redone, with nothing new entered?"""

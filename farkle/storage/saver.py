@@ -61,6 +61,14 @@ def copy(path: Path, wanted: Path, warn: store.Warn) -> None:
             write_whole(store.private_file(wanted), private.read_bytes())
 
 
+def to_go_on_in(path: Path, wanted: Path | None, warn: store.Warn) -> Path:
+    """The file in which a resumed game is played: its own, or a copy where `--save` asks."""
+    if not wanted or wanted.resolve() == path.resolve():
+        return path
+    copy(path, wanted, warn)
+    return wanted
+
+
 @contextmanager
 def _alone_with(path: Path) -> Iterator[None]:
     """Hold this from reading a save to locking it, or another farkle may write over it.

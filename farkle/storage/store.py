@@ -138,6 +138,10 @@ class PrivateFile(msgspec.Struct, kw_only=True):
     web_code: str = ""
     web_address: str | None = None
 
+    def belongs_to(self, game: str) -> bool:
+        """A local game's file from release 1.1 names no game."""
+        return self.game in ("", game)
+
 
 def bot_moves(save: Path) -> tuple[int, ...]:
     """For each seat, how many of a person's choices were left to a bot. Empty if unknown."""

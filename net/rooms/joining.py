@@ -24,7 +24,7 @@ from farkle.text import same_name
 from net.files.private_file import GuestFile, guest_file, same_visit
 from net.files.tokens import SeatToken, device_mark
 from net.guest.guest import Guest
-from net.lan.addresses import check_own, no_longer_own
+from net.lan.addresses import no_longer_own
 from net.rooms.changes import SETTLING, Changes
 from net.wire.online import NewTable
 from net.wire.protocol import VERSION, Hello
@@ -99,8 +99,6 @@ class Joining(ABC):
 
     async def open(self, *, returning: bool) -> None:
         """A guest who is `returning` to a table waits for it; a new one gets in, or is told why."""
-        if self._private.address:
-            check_own(self._private.address)
         if not returning:
             await self._get_in()
         self._opening = False

@@ -11,7 +11,7 @@ from farkle.rooms.rollers import Roller, fair_roller
 from farkle.rooms.room import CheckGame, any_game
 from farkle.rulebook.rules import Rules
 from farkle.storage import store
-from farkle.storage.saver import Saver, check_idle
+from farkle.storage.saver import Saver, check_idle, to_go_on_in
 from farkle.text import player_name, same_name, shell_words
 from net.files.private_file import (
     GuestFile,
@@ -49,20 +49,22 @@ def resume(
     usual: HostOptions | None = None,
     check_game: CheckGame = any_game,
     anew: bool = False,
+    wanted: Path | None = None,
 ) -> NetworkRoom:
     """`name` and the `usual` options stand in for a private file that is lost. `anew`: host the
-    game at a table of its own, whatever has become of the old one."""
+    game at a table of its own, whatever has become of the old one. `wanted` is `--save`."""
     _check_given(pace, address)
     early: list[str] = []  # the file is read before there is a room to tell
     room: SharedRoom | None = None
-    path = path if anew else latest_save(path, early.append)
+    path = path if anew else _latest_save(path, early.append)
+    path = to_go_on_in(path, wanted, early.append)
     table, saver = Saver.reopen(path, lambda text: room.warn(text) if room else early.append(text))
     try:
         private = private_file_or_none(path) if anew else _read(path)
         if private is None or anew or (isinstance(private, GuestFile) and private.removed):
             why = "" if anew else _SHUT_OUT if private else _NO_CODES
             private = _new_table(table, private, name, usual, lambda news: early.append(why + news))
-        if private.game != table.setup.id:
+        if not private.belongs_to(table.setup.id):
             raise BadInput("It belongs to another game.")
         room = _room_from(private, table, saver.path, make_bot, roller, pace, address, check_game)
         if isinstance(private, GuestFile) and private.hosted:
@@ -119,7 +121,7 @@ def _room_from(
     return HostRoom(rules, private, make_bot, roller, save, check_game)
 
 
-def latest_save(path: Path, warn: store.Warn) -> Path:
+def _latest_save(path: Path, warn: store.Warn) -> Path:
     """The save of this table's latest game. Raises if any of its games is open on this computer."""
     if (private := private_file_or_none(path)) is None:
         return path

@@ -25,7 +25,7 @@ from net.door.door import Door
 from net.files.private_file import GuestFile, HostFile, guest_file
 from net.guest.connection import Stage
 from net.host.host import Host
-from net.lan.addresses import chosen_ip
+from net.lan.addresses import own_ip
 from net.rooms.hosting import Hosting, checked_options, new_host_file, next_rules
 from net.rooms.joining import Joining
 from net.rooms.joining_lan import LanJoining
@@ -346,7 +346,7 @@ class GuestRoom(SharedRoom):
             code=code,
             name=new_name(name),
             watch=watch,
-            address=chosen_ip(address or None),
+            address=own_ip(address or None),
             loadout=loadout and dice_text(loadout),
             badge=badge,
         )

@@ -16,7 +16,7 @@ from farkle.rooms.local import LocalOptions, LocalRoom
 from farkle.rooms.local_file import LocalFile
 from farkle.rooms.rollers import seeded_roller
 from farkle.rooms.room import pause_before
-from farkle.storage import store
+from farkle.storage import record, store
 from farkle.storage.record import new_setup
 from farkle.storage.rules_file import load_rules, save_rules
 from farkle.storage.saver import Saver
@@ -161,3 +161,14 @@ async def test_a_new_sheet_is_checked_as_the_first_one_is(rooms):  # noqa: F811
     with pytest.raises(BadInput, match="never end"):
         room.obey(NewSheet(("Ann", "Bob"), "endless"))
     assert room.table.setup == setup
+
+
+@in_a_loop
+async def test_another_games_private_file_is_not_used_and_vouches_for_no_bot(rooms):  # noqa: F811
+    mine = await rooms.open(room_for("local", PAIR))
+    await mine.close(leaving=True)
+    theirs = new_setup("local", Rules(), [Seat("Ann"), Seat("Bot", "theirs:bot")])
+    save, made = mine.status.saved_at, []
+    save.write_bytes(record.encode(Table(theirs)))
+    room = LocalRoom.resume(save, theirs, made.append, seeded_roller(3), None)
+    assert (made, room.options) == (["solved"], LocalOptions())

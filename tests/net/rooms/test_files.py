@@ -8,6 +8,7 @@ import time
 import pytest
 
 from farkle.errors import BadInput
+from farkle.rooms.commands import Again
 from farkle.storage import store
 from farkle.storage.folders import tables_folder
 from net.files.private_file import GuestFile
@@ -15,7 +16,7 @@ from net.files.tokens import SeatToken
 from net.rooms.shared import GuestRoom
 from net.transport import web_link
 from tests.net.in_process import HERE, in_a_loop, until
-from tests.net.rooms.test_takeover import stop, table_of
+from tests.net.rooms.test_takeover import SHORT, stop, table_of
 from tui import unfinished
 
 LINK = f"http://{HERE}:9/#BCDF-{'S' * 24}"
@@ -81,3 +82,15 @@ async def test_a_servers_guest_is_told_once_that_its_own_address_has_gone(rooms,
     await until(lambda: len(calls) > 1)
     assert sum("no longer has the address" in each for each in bob.notices) == 1
     assert not any("Check the link" in each for each in bob.notices)
+
+
+@in_a_loop
+async def test_a_resume_with_a_save_of_its_own_copies_the_tables_latest_game(rooms, tmp_path):
+    ann, bob = await table_of(rooms, "Bob", moves=1e9, rules=SHORT)
+    first = ann.status.saved_at
+    ann.obey(Again())
+    await bob.close(leaving=False)
+    await ann.close(leaving=False)
+    again = await rooms.resume(first, wanted=tmp_path / "copy.jsonl")
+    assert again.status.saved_at == tmp_path / "copy.jsonl"
+    assert again.table.setup.id == ann.table.setup.id != store.load(first, print).setup.id
