@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ai.players.registry import ON_OFFER, built_in
 from farkle.errors import BadInput, FarkleError
-from farkle.game.actions import Decision, Entry
+from farkle.game.actions import Decision
 from farkle.game.notation import spell
 from farkle.game.state import State
-from farkle.game.table import USUAL_BOT, Change, Setup, Table
+from farkle.game.table import USUAL_BOT, Change, Table
 from farkle.rooms.bot_runner import in_background
 from farkle.rooms.room import News, Refresh, Room
 from farkle.storage.config import WEB_PORT
@@ -28,13 +28,13 @@ def can_serve(room: Room) -> bool:
 
 def summarising(table: Table) -> Callable[[], list[list[str]]]:
     """The work of reviewing the game as it stands now, for another thread or process."""
-    return partial(_summaries_of, table.setup, tuple(table.entries))
+    return partial(_summaries_of, table.snapshot())
 
 
-def _summaries_of(setup: Setup, entries: tuple[Entry, ...]) -> list[list[str]]:
+def _summaries_of(copy: Callable[[], Table]) -> list[list[str]]:
     from ai.coaching.summary import summaries
 
-    return summaries(Table(setup, entries))
+    return summaries(copy())
 
 
 async def _summaries(table: Table) -> list[list[str]]:
@@ -81,7 +81,6 @@ class PhonePage:
     def __init__(self, room: Room, coach: Coach, usual_bot: str = USUAL_BOT) -> None:
         self._usual_bot = usual_bot
         self._room, self._coach = room, coach
-        self._checker = Coach()  # remembers questions put to phones, apart from the keyboard's
         self._site: Site | None = None
         self._finished = False
         self._following: asyncio.Task[None] | None = None
@@ -125,7 +124,7 @@ class PhonePage:
         from net.web.site import Site  # aiohttp is slow to load
 
         self._site = Site(
-            self._room, self._hint, _summaries, self._query, offered_bots(self._usual_bot)
+            self._room, self._hint, _summaries, self._coach.doubt, offered_bots(self._usual_bot)
         )
         await self._site.open()
 
@@ -133,10 +132,6 @@ class PhonePage:
         if site := self._site:
             self._site = None
             await site.close()
-
-    async def _query(self, state: State, entry: Entry, phone: object) -> str | None:
-        doubt = await self._checker.query(state, entry, phone)
-        return doubt or await self._coach.objection(state, entry)
 
     async def _hint(
         self, state: State, progressed: Callable[[float], None]

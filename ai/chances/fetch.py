@@ -179,6 +179,14 @@ def prepare(
     solution_for(state, progress, patient=patient, fresh=fresh)
 
 
+def why_unsolvable(grid: Grid) -> str | None:
+    """For a game of three or more that is not solved: why it won't be, if it won't."""
+    failure = solutions.failed.get(grid)
+    if failure is NoNumba or when_solved(grid, playing=False) == "never":
+        return f"solving this game for {grid.seats} players needs a working numba"
+    return f"this game could not be solved for {grid.seats} players" if failure else None
+
+
 def why_not_exact(state: State) -> str | None:
     """`why_estimated`, as things stand now.
 
@@ -188,11 +196,8 @@ def why_not_exact(state: State) -> str | None:
         return why
     if solution_for(state):
         return None
-    failure = solutions.failed.get(grid)
-    if failure is NoNumba or when_solved(grid, playing=False) == "never":
-        return f"solving this game for {grid.seats} players needs a working numba"
-    if failure:
-        return f"this game could not be solved for {grid.seats} players"
+    if why := why_unsolvable(grid):
+        return why
     if solving_apart.is_set():
         return f"the game for {grid.seats} players is still being solved"
     return f'this game is not solved yet; "farkle solve --players {grid.seats}" does that, once'

@@ -31,7 +31,7 @@ from farkle.rulebook.totals import can_gain
 from farkle.text import dice_count, listed, plural
 
 _FACES = frozenset(FACES)
-_NO_DICE = "No dice are showing yet."
+NO_DICE = "No dice are showing yet."
 
 GAME_OVER = "The game is over."
 LAST_THROW = "That was your last throw, so you must bank."
@@ -53,7 +53,7 @@ def why_lost(state: State) -> Cause:
 def deciding(state: State) -> State:
     """The same state, or IllegalAction if no choice is due."""
     if state.phase != "choice":
-        raise IllegalAction(GAME_OVER if state.over else _NO_DICE)
+        raise IllegalAction(GAME_OVER if state.over else NO_DICE)
     return state
 
 
@@ -94,7 +94,7 @@ def bad_keep(state: State, dice: Dice) -> str:
     if state.offer:
         return f"First take the {state.offer.stake:,} on offer, or start fresh."
     if not state.showing:
-        return _NO_DICE
+        return NO_DICE
     if not dice:
         return "Set aside at least one scoring die."
     if missing := without(dice, state.showing):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from farkle.errors import IllegalAction
@@ -150,6 +151,15 @@ class Table:
         """Watchers hear of each change in the order added, so the one that saves goes first."""
         self._watchers.append(watcher)
 
+    def snapshot(self) -> Callable[[], "Table"]:
+        """Makes a copy of the game as it stands now. The replay that takes is left to whichever
+        thread or process calls it."""
+        return partial(Table, self.setup, tuple(self.entries))
+
+    def is_current(self, game: str, number: int) -> bool:
+        """Does what was chosen in this game, at this number, still hold?"""
+        return game == self.setup.id and self.good_from <= number <= self.number
+
     def check_turn(self, seat: int | None, number: int | None, game: str | None = None) -> None:
         """Raise IllegalAction unless this seat is to move, and this is the move that is due."""
         state = self.state
@@ -157,8 +167,9 @@ class Table:
             raise IllegalAction("That move is not for the game that is being played.")
         if seat is not None and seat != state.seat and not state.over:
             raise IllegalAction(f"It is {state.player.name}'s turn.")
-        due = len(self.entries)
-        if number is not None and number != due and not self.good_from <= number < due:
+        if number is None or number == len(self.entries):
+            return
+        if not self.is_current(self.setup.id, number):
             raise IllegalAction(TOO_LATE)
 
     def submit(self, entry: Entry, *, seat: int | None = None, number: int | None = None) -> Change:

@@ -56,9 +56,13 @@ def checked_move(bot: Bot, state: State) -> tuple[Decision, str | None]:
         fault = str(why)
     except BaseException as error:  # a user's own bot can fail in any way, and no Ctrl-C comes here
         fault = failure(error)
-    return safe_move(state), printable(
-        f"{state.player.name}'s bot {fault}. So a safe move is made for it."
-    )
+    return played_safe(state, fault)
+
+
+def played_safe(state: State, fault: str) -> tuple[Decision, str]:
+    """The move for a bot that failed, and the warning. `fault` follows "Ann's bot"."""
+    warning = f"{state.player.name}'s bot {fault}. So a safe move is made for it."
+    return safe_move(state), printable(warning)
 
 
 Think = Callable[[Bot, State], Awaitable[tuple[Decision, str | None]]]  # as `checked_move` answers

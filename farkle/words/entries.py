@@ -8,6 +8,7 @@ from typing import NamedTuple
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Decision, Entry
 from farkle.game.notation import parse
+from farkle.game.refusals import NO_DICE
 from farkle.game.state import State
 from farkle.text import quoted
 from farkle.words import scorekeeping as score
@@ -111,9 +112,7 @@ def split_sheet_line(
         if word == "keep" and not rest:
             return "roll", ""
         if not state.stake:
-            raise IllegalAction(
-                'No dice are showing yet. Type the turn\'s total, "farkle", or "skip".'
-            )
+            raise IllegalAction(f'{NO_DICE} Type the turn\'s total, "farkle", or "skip".')
     return word, rest
 
 

@@ -39,7 +39,7 @@ def _fall(rules: Rules) -> str:
             return "they fall to the score that you had before your turn"
         case "last":
             return (
-                "they lose the last bank that they still have. Anyone they land on is bumped "
+                "they lose their latest bank that still stands. Anyone they land on is bumped "
                 "in the same way, but never you, and nobody twice"
             )
         case 0:
@@ -53,11 +53,19 @@ def farkles_cost(rules: Rules) -> str:
     return f"{streak} farkles in a row cost" if streak > 1 else "A farkle costs"
 
 
+def what_it_takes(rules: Rules, points: int = 0, whose: str = "your") -> str:
+    """What the penalty costs: in general, or when it is known to come to these `points`."""
+    match rules.farkle_penalty:
+        case "all":
+            return f"{whose} whole score"
+        case "last":
+            return f"{whose} latest bank {f'of {points:,}' if points else 'that still stands'}"
+    return f"{points or rules.farkle_penalty:,}"
+
+
 def penalty_sentence(rules: Rules) -> str:
-    cause = farkles_cost(rules)
-    if rules.farkle_penalty == "all":
-        return f"{cause} your whole score."
-    if rules.farkle_penalty == "last":
-        again = f" {_STAYS_OPENED}" if opening_matters(rules) else ""
-        return f"{cause} the last bank that you still have.{again}"
-    return f"{cause} {rules.farkle_penalty:,}, down to a score of {rules.score_floor:,}."
+    cost = f"{farkles_cost(rules)} {what_it_takes(rules)}"
+    if isinstance(rules.farkle_penalty, int):
+        return f"{cost}, down to a score of {rules.score_floor:,}."
+    reopens = rules.farkle_penalty == "last" and opening_matters(rules)
+    return f"{cost}. {_STAYS_OPENED}" if reopens else f"{cost}."

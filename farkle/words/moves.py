@@ -4,11 +4,12 @@ import re
 
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Bank, Keep, Roll, Total
-from farkle.game.notation import parse_pick, parse_throw
+from farkle.game.engine import legal_actions
+from farkle.game.notation import Which, parse_pick, parse_throw
 from farkle.game.state import State, options
-from farkle.rulebook.dice import spell_dice
+from farkle.rulebook.dice import LETTERS, spell_dice
 from farkle.rulebook.typed_dice import spaced
-from farkle.text import NUMBER_WORDS, listed
+from farkle.text import NUMBER_WORDS, dice_count, listed
 
 ROLL_WORDS, KEEP_WORDS, BANK_WORDS = ("roll", "r", "throw"), ("keep", "k"), ("bank", "b")
 
@@ -44,9 +45,12 @@ def spoken(line: str) -> tuple[str, str] | None:
     return "keep", dice
 
 
-def spelt_keeps(state: State) -> list[str]:
-    """The fewest dice come first, so that the order recommends nothing."""
-    return [spell_dice(dice) for dice in sorted(options(state), key=lambda dice: (len(dice), dice))]
+def spelt_keeps(state: State, *, to_bank: bool = False) -> dict[str, int]:
+    """Each with its points. The fewest dice come first, so that the order recommends nothing."""
+    paid = options(state)
+    banks = {move.dice for move in legal_actions(state) if isinstance(move, Bank)}
+    allowed = sorted(banks if to_bank else paid, key=lambda dice: (len(dice), dice))
+    return {spell_dice(dice): paid[dice].points for dice in allowed}
 
 
 def keep_or_bank(*, example: bool) -> str:
@@ -61,7 +65,7 @@ def keep_from(state: State, typed: str) -> Keep:
     if typed.lower() == "all" or (not typed and len(legal) == 1):
         return Keep(legal[0])
     if not typed:
-        named = spelt_keeps(state)
+        named = list(spelt_keeps(state))
         choice = (
             listed(named, "or") if len(named) <= _MOST_EXAMPLES else 'type "?" to see your choices'
         )
@@ -95,4 +99,14 @@ def bank_from(state: State, typed: str) -> Bank | Total:
 
 
 def roll_from(state: State, typed: str) -> Roll:
-    return parse_throw(typed, state.in_play if state.player.loadout else ())
+    return parse_throw(typed, letters_due(state))
+
+
+def letters_due(state: State) -> Which:
+    """The dice that a real throw's faces belong to, in order. Empty if the dice are all alike."""
+    return state.in_play if state.player.loadout else ()
+
+
+def dice_due(state: State) -> str:
+    """Such as `5 dice`, or `A B D`."""
+    return " ".join(LETTERS[die] for die in letters_due(state)) or dice_count(state.dice_left)

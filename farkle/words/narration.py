@@ -32,7 +32,7 @@ from farkle.rulebook.scoring import Score
 from farkle.text import dice_count, listed, plural, printable
 from farkle.words import table_talk
 from farkle.words.badges import tell_badges
-from farkle.words.falling import farkles_cost
+from farkle.words.falling import farkles_cost, what_it_takes
 from farkle.words.line import Line, Role, line
 
 
@@ -158,7 +158,7 @@ def _tell_throwing(event: Event, step: Step, role: Role) -> Line | None:
             pit = "" if step.after.over else in_a_pit(step.after.rules, total)
             return line(f"{name} banks {points:,} and has {total:,}{pit}.", "good")
         case actions.Took(_, stake, count):
-            return line(f"{name} takes the {stake:,}, to throw {_dice_offered(count)}.", "hot")
+            return line(f"{name} takes the {stake:,}, to throw {dice_offered(count)}.", "hot")
         case actions.Declined():
             return line(f"{name} starts fresh.", role)
         case actions.Skipped():
@@ -170,7 +170,7 @@ def _tell_penalty(rules: Rules, name: str, points: int, total: int) -> str:
     undoes = rules.farkle_penalty == "last"
     if undoes and not points:
         return f"{name} has no bank to lose."
-    lost = f"the latest bank of {points:,}" if undoes else f"{points:,}"
+    lost = what_it_takes(rules, points, "the") if undoes else f"{points:,}"
     return f"{farkles_cost(rules)} {name} {lost}, leaving {total:,}{in_a_pit(rules, total)}."
 
 
@@ -180,13 +180,13 @@ def in_a_pit(rules: Rules, score: int) -> str:
     return f", in a pit that ends at {score + way_out:,}" if way_out else ""
 
 
-def _dice_offered(count: int) -> str:
+def dice_offered(count: int) -> str:
     return dice_count(count) if count else "the dice that were left"
 
 
 def tell_offer(state: State) -> str:
     assert state.offer
-    stake, dice = state.offer.stake, _dice_offered(state.offer.dice_left)
+    stake, dice = state.offer.stake, dice_offered(state.offer.dice_left)
     return f"{state.player.name} may take the {stake:,} and throw {dice}, or start fresh."
 
 
@@ -290,6 +290,15 @@ def tell_start(table: Table) -> list[Line]:
     return lines if table.moves else lines + table_talk.greetings(table)
 
 
+def retell(
+    table: Table, mine: frozenset[int], *, last: int | None = None, brief: bool = False
+) -> tuple[list[Line], list[Line]]:
+    """For someone who comes to a game part-way: its `last` moves, and then how it stands."""
+    moves = table.moves[-last:] if last else table.moves
+    story = [each for move in moves for each in tell_move(move, mine, brief=brief)]
+    return story, tell_start(table)
+
+
 def tell_rename(old: str, new: str) -> str:
     return f"{old} is now called {new}."
 
@@ -350,10 +359,8 @@ def _last_turn(state: State) -> str | None:
 
 def penalty_in_words(state: State) -> str | None:
     """What the farkle penalty takes from the mover, once it is due. None if there is nothing."""
-    if not (points := penalty_points(state)):
-        return None
-    named = {"all": "your whole score", "last": f"your latest bank of {points:,}"}
-    return named.get(str(state.rules.farkle_penalty), f"{points:,}")
+    points = penalty_points(state)
+    return what_it_takes(state.rules, points) if points else None
 
 
 def _penalty(state: State) -> str | None:

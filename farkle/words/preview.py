@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from itertools import combinations
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -18,6 +19,7 @@ from farkle.rulebook.rules import Dice
 from farkle.text import dice_count, percent
 from farkle.words.line import Line, line
 from farkle.words.narration import (
+    dice_offered,
     in_a_pit,
     named_hands,
     tell_move,
@@ -46,6 +48,16 @@ class Pick(Struct, frozen=True, gc=False):
     bank: Preview
 
 
+class Due(NamedTuple):
+    dice: str
+    risk: str
+
+
+def dice_and_risk(state: State) -> Due | None:
+    """Of the throw that is due, in words. None after a piggyback whose dice nobody counted."""
+    return None if state.uncounted else Due(dice_count(state.dice_left), percent(throw_risk(state)))
+
+
 def preview(state: State, action: Action) -> Preview:
     """Tries the action on the engine, so that the preview and the move can never disagree."""
     try:
@@ -58,10 +70,10 @@ def preview(state: State, action: Action) -> Preview:
     if isinstance(kept := step.events[0], Kept):
         return _set_aside(step, kept)
     after = step.after
-    if isinstance(action, Fresh) or (after.taken and not after.uncounted):
+    if isinstance(action, (Fresh, Take)) and (due := dice_and_risk(after)):
         start = f"{'Take' if after.stake else 'Start from'} {after.stake:,}"
-        throw = f"throw {dice_count(after.dice_left)}"
-        words = line(f"{start} and {throw}: {percent(throw_risk(after))} farkle risk", "good")
+        throw = f"throw {due.dice}"
+        words = line(f"{start} and {throw}: {due.risk} farkle risk", "good")
         return Preview(words, command=spell(action), label=f"{start.lower()}, {throw}")
     told = tell_move(step, frozenset({state.seat}))
     words = line(" ".join(each.plain for each in told), told[-1].spans[0].role)
@@ -104,7 +116,7 @@ def _outcome(step: Step, kept: Kept) -> tuple[str, str]:
         if bumps := after.rules.bumps and whom_it_bumps(step):
             lands += f", which {bumps}"
         if after.offer:
-            offer = f"{after.player.name} may take it with {dice_count(after.offer.dice_left)}"
+            offer = f"{after.player.name} may take it with {dice_offered(after.offer.dice_left)}"
             return f"{lands}; {offer}", label
         lose = " and lose" if after.over else ""
         return lands + lose, label + lose

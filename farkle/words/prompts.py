@@ -7,22 +7,23 @@ from msgspec import Struct
 
 from farkle.game.actions import Bank, Take
 from farkle.game.engine import apply, legal_actions
-from farkle.game.refusals import GAME_OVER
-from farkle.game.state import State, throw_risk
+from farkle.game.refusals import GAME_OVER, LAST_THROW
+from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.rooms.pausing import PAUSED, pause_news
 from farkle.rooms.status import RoomStatus, how_to_agree
-from farkle.rulebook.dice import LETTERS
 from farkle.storage.full_game import is_short
-from farkle.text import dice_count, listed, percent
+from farkle.text import listed
 from farkle.words.line import Line, line
-from farkle.words.moves import keep_or_bank
+from farkle.words.moves import dice_due, keep_or_bank, letters_due
+from farkle.words.preview import dice_and_risk
 from farkle.words.viewer import Controls, Viewer
 
 # What is wanted from this viewer: dice picked, a piggyback taken or not, their first dice
 # thrown, or a turn with real dice entered.
 Phase = Literal["lobby", "wait", "pick", "offer", "throw", "enter", "over"]
 WHO_IS_PLAYING = "Who is playing?"
+PICK_KEYS = "Pick with the arrows and Space"
 
 
 class Button(Struct, frozen=True, gc=False):
@@ -209,42 +210,41 @@ def _how_to_enter(state: State, viewer: Viewer) -> str:
     if viewer.controls == "touch":
         so_far = f", including the {state.stake:,} at stake" if state.stake else ""
         return f"Enter {state.player.name}'s total for this turn{so_far}."
-    dice = _dice_due(state)
-    if state.player.loadout and not state.uncounted:
-        dice = f"the faces of {' '.join(LETTERS[die] for die in state.in_play)}"
+    dice = _faces_due(state)
     if viewer.bare_dice:
         return f'Type {dice} for advice, or the turn\'s total, or "farkle".'
     return f'Type the turn\'s total, "farkle", or "roll" and {dice}.'
 
 
 def how_to_tap_a_throw(state: State) -> str:
-    order = ", in the order of their letters" if state.player.loadout else ""
-    return f"Tap {_dice_due(state)} thrown{order}."
+    return f"Tap {_faces_due(state)}{'' if letters_due(state) else ' thrown'}."
 
 
-def _dice_due(state: State) -> str:
-    return "the dice" if state.uncounted else f"the {dice_count(state.dice_left)}"
+def _faces_due(state: State) -> str:
+    if state.uncounted:
+        return "the dice in the order of their letters" if letters_due(state) else "the dice"
+    return f"the faces of {dice_due(state)}" if letters_due(state) else f"the {dice_due(state)}"
 
 
 def _how_to_answer(state: State, controls: Controls) -> str:
     taken, _ = apply(state, Take())
     offer = f"{state.player.name}: take the {taken.stake:,}"
-    if not taken.uncounted:
-        offer += f" and {dice_count(taken.dice_left)} ({percent(throw_risk(taken))} risk)"
+    if due := dice_and_risk(taken):
+        offer += f" and {due.dice} ({due.risk} risk)"
     how = "" if controls == "touch" else ' Type "take" or "fresh".'
     return f"{offer}, or fresh?{how}"
 
 
 def _how_to_pick(state: State, controls: Controls) -> str:
     if state.must_bank:
-        how = "tap Bank" if controls == "touch" else 'type "bank"'
-        return f"That was your last throw: {how} to take your points."
+        how = "Tap Bank" if controls == "touch" else 'Type "bank"'
+        return f"{LAST_THROW} {how}."
     if controls == "touch":
         return "Tap the dice that you want to score."
     can_bank = any(isinstance(move, Bank) for move in legal_actions(state))
     if controls == "keys":
         typing = 'Type "keep" or "bank".' if can_bank else "You can't bank yet."
-        return f"Pick with the arrows and Space, or click. {typing}"
+        return f"{PICK_KEYS}, or click. {typing}"
     if can_bank:
         return keep_or_bank(example=False)
     return 'Type "keep" and your dice; you can\'t bank yet.'

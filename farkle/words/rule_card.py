@@ -62,7 +62,7 @@ class OnCard(NamedTuple):
 def card_for(table: Table | None, status: RoomStatus) -> OnCard:
     """This game's; or at a network table between games, the next one's."""
     lobby = status.lobby
-    if table and not (table.state.over and (lobby.members or lobby.watchers)):
+    if table and not (table.state.over and lobby.names):
         joker = any(die.has_joker for each in table.state.players for die in each.loadout)
         return OnCard(status.rules, joker, tuple(tell_badges(table.state)))
     rules = lobby.rules if table else status.rules

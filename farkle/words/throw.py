@@ -48,21 +48,33 @@ def chosen(dice: Sequence[ShownDie], key: str) -> tuple[bool, ...]:
     return tuple(marks)
 
 
+def whose_turn(state: State, mine: frozenset[int], *facts: str) -> tuple[str, str]:
+    """Whose turn it is; and in brackets, these facts and what they must bear in mind."""
+    name = state.player.name
+    notes = ", ".join(filter(None, [*facts, narration.needs(state)]))
+    whose = f"Your turn, {name}" if mine == {state.seat} else f"{name}'s turn"
+    return whose, notes and f"({notes})"
+
+
 def turn_headline(state: State, mine: frozenset[int]) -> Line:
     if state.over:
         return line(narration.result(state), "banner")
-    name, here = state.player.name, state.seat in mine
-    whose = f"Your turn, {name}" if here and len(mine) == 1 else f"{name}'s turn"
-    note = f"  ({need})" if (need := narration.needs(state)) else ""
-    return line(whose, "prompt" if here else "other", (note, "warning"))
+    whose, note = whose_turn(state, mine)
+    return line(
+        whose, "prompt" if state.seat in mine else "other", (note and f"  {note}", "warning")
+    )
 
 
 def last_throw(table: Table, mine: frozenset[int]) -> ShownThrow:
     """A throw stays in view until the next, with what came of it."""
-    for step in () if table.state.showing else reversed(table.moves):
+    state, real_dice = table.state, table.setup.kind == "score"
+    to_enter = real_dice and not (state.turn_begun or state.offer or state.over)
+    # While an entry or an answer is awaited, the headline says whose, and what their turn needs.
+    with_news = not (real_dice or state.offer or state.over)
+    for step in () if state.showing or to_enter else reversed(table.moves):
         if not isinstance(step.action, Amendment):
-            return _aftermath(step, table.state, mine)
-    return showing(table.state, mine)
+            return _aftermath(step, state, mine, with_news)
+    return showing(state, mine)
 
 
 def showing(state: State, mine: frozenset[int]) -> ShownThrow:
@@ -102,11 +114,11 @@ def _laid_out(faces: Dice, which: Which, loadout: Loadout) -> list[ShownDie]:
     ]
 
 
-def _aftermath(step: Step, now: State, mine: frozenset[int]) -> ShownThrow:
+def _aftermath(step: Step, now: State, mine: frozenset[int], with_news: bool) -> ShownThrow:
     before, loadout = step.before, step.before.player.loadout
     kinds = set(map(type, step.events))
     wanted = Bumped if Bumped in kinds else (Farkled, Banked, HotDice, Took)
-    news = [] if now.over else [event for event in step.events if isinstance(event, wanted)]
+    news = [event for event in step.events if isinstance(event, wanted)] if with_news else []
     headline = narration.tell_event(news[0], step, mine) if news else turn_headline(now, mine)
     dice: tuple[ShownDie, ...] = ()
     if isinstance(roll := step.action, Roll):
@@ -114,6 +126,6 @@ def _aftermath(step: Step, now: State, mine: frozenset[int]) -> ShownThrow:
     elif isinstance(kept := step.events[0], Kept):
         mood: Mood = "hot" if HotDice in kinds else "picked"
         dice = _set_aside(before.showing, before.which, loadout, (kept.dice, kept.which), mood)
-    loud = now.over or bool(kinds & {Farkled, HotDice, Bumped})
+    loud = now.over or bool(with_news and kinds & {Farkled, HotDice, Bumped})
     stake = None if step.ends_turn or now.over else now.stake
     return ShownThrow(headline, dice, stake, now.kept, loud)

@@ -165,11 +165,12 @@ def _naming(label: str, names: Sequence[str]) -> Line:
 
 
 def _next_game(lobby: Lobby) -> tuple[Line, ...]:
-    if not (lobby.members or lobby.waiting):  # as for a guest who is yet to hear from the table
+    if not lobby.names:  # as for a guest who is yet to hear from the table
         return ()
     coming, waiting = lobby.line_up()
-    names = listed([*(member.name for member in lobby.members), *coming])
-    lines = [line("Next game: ", "prompt", (f"{title(lobby.rules)}, for {names}.", ""))]
+    names = [*(member.name for member in lobby.members), *coming]
+    players = f", for {listed(names)}" if names else ""
+    lines = [line("Next game: ", "prompt", (f"{title(lobby.rules)}{players}.", ""))]
     if waiting:
         lines.append(_naming(_WAITING, waiting))
     if lobby.votes:

@@ -59,7 +59,7 @@ class AwakeTable:
         )
         if isinstance(room, ServedGame):
             room.ticker.when_due = backlog.add
-        self._phones.log.carry_on(table, contents.chat)
+        self._phones.log.carry_on(contents.chat)
         room.listen(self._keep_chat)
         self._links: set[SocketLink] = set()
         self._empty_since = time.monotonic()

@@ -48,7 +48,7 @@ class Phones:
         self._room, self._door, self._guard = room, door, guard
         self._downloads = downloads or Downloads(room)
         self._phones: set[Phone] = set()
-        self.log, self._hints = RoomLog(), Hints(advise, self._show_soon)
+        self.log, self._hints = RoomLog(room.table), Hints(advise, self._show_soon)
         self._reviews = Reviews(summarise, self._show_soon)
         self._panel = ControlPanel(bots)
         self._around: RoomScene | None = None
@@ -119,8 +119,8 @@ class Phones:
             self._room_changed()
 
     def _obey(self, phone: Phone, request: Envelope, data: bytes) -> Refusal:
-        table = self._room.table
-        current = (request.game, request.number) == screen_of(table)
+        table, meant = self._room.table, (request.game, request.number)
+        current = table.is_current(*meant) if table else meant == screen_of(None)
         try:
             match request.type:
                 case "hint" | "again" | "newsheet" if not current:

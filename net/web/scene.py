@@ -13,7 +13,6 @@ from farkle.words.line import Line
 from farkle.words.narration import round_name
 from farkle.words.preview import refused_picks
 from farkle.words.shared_turn import Turn, state_of, throw_of
-from farkle.words.throw import showing, turn_headline
 from farkle.words.view import View, view
 from net.web.hints import Hints
 from net.web.messages import Update
@@ -52,7 +51,8 @@ class PageScene:
         self._table, self._scoring, self._screen = table, room.keeps_score, screen_of(table)
         self._mover = table.state.seat if table else -1
         self._movers = frozenset([self._mover])
-        # Mostly nobody has a hint or a review, and a co-host's view is like anyone's.
+        # Mostly nobody has a hint or a review, and a co-host's view is like anyone's:
+        # `test_view.py` holds it to that.
         self._personal = not table or status.paused or table.state.over or hints.asked(self._screen)
         facts: dict[str, object] = {
             **around.facts,
@@ -77,7 +77,7 @@ class PageScene:
             mine = self._movers if seat == self._mover else _NOBODY
         in_charge, hint, review = False, None, _UNREVIEWED
         if self._personal:
-            in_charge = (table is None or status.paused) and name in status.lobby.in_charge
+            in_charge = name in status.lobby.in_charge
             hint = self._hints.shown_to(seat, self._screen)
             review = tuple(self._reviews.shown_to(seat, table))
         if (game := self._games.get(key := (mine, in_charge, hint, review))) is None:
@@ -108,17 +108,8 @@ class PageScene:
         shown = view(around.status.rules, table, around.viewer(mine, in_charge), players)
         if shown.number != self._screen[1]:
             shown = replace(shown, number=self._screen[1])
-        if not table or not shown.throw:
-            return shown
-        state = table.state
-        if shown.phase == "enter":
-            # Above the number pad, the headline says whose turn it is, and the status what
-            # was last entered.
-            status = shown.status if state.stake else self._latest or shown.status
-            return replace(shown, throw=showing(state, mine), status=status)
-        if state.offer:  # the turn's headline also says if this is a last turn
-            throw = replace(shown.throw, headline=turn_headline(state, mine))
-            return replace(shown, throw=throw)
+        if table and shown.phase == "enter" and self._latest and not table.state.stake:
+            return replace(shown, status=self._latest)  # a sheet's page has no log to say it
         return shown
 
 

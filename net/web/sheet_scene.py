@@ -14,6 +14,7 @@ from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import LETTERS, SIDES
 from farkle.rulebook.presets import rules_called
 from farkle.rulebook.rules import Rules
+from farkle.words.moves import letters_due
 from farkle.words.prompts import how_to_tap_a_throw
 from farkle.words.rule_card import summary
 from farkle.words.rule_sets import name_among, rule_sets
@@ -91,7 +92,7 @@ def _next_throw(state: State) -> NextThrow | None:
         return None
     return NextThrow(
         how_to_tap_a_throw(state),
-        [LETTERS[die] if state.player.loadout else "" for die in state.in_play],
+        [LETTERS[die] for die in letters_due(state)] or [""] * state.dice_left,
         state.fewest_dice,
         [face for face in SIDES if any(die.weights[face - 1] for die in state.dice_in_play)],
     )

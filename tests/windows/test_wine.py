@@ -124,7 +124,7 @@ def test_a_killed_host_resumes_and_its_guest_on_linux_comes_back(start):
     host = start(*HOST, "2000")
     joining = ("play", "--join", host.see(r"Lobby ID: (\w+)")[1], "--player", "Bob", *TABLE)
     guest = start(*joining, home="bob", command=COMMAND).type("auto")
-    host.see(r"Ann's turn \(")
+    host.see(r"Your turn, Ann \(")
     guest.see("Ann throws")
     host.kill()
     again = start("resume", "--pace", 0).type("auto")

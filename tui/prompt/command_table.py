@@ -12,17 +12,18 @@ from ai.players.registry import BOT_NAMES
 from farkle.frozen import Frozen
 from farkle.game.actions import Entry
 from farkle.game.refusals import NO_PIGGYBACK
-from farkle.game.state import State, options
+from farkle.game.state import State
 from farkle.game.table import REAL_DICE_ONLY
 from farkle.rooms import commands
 from farkle.rooms.commands import Offers, When
-from farkle.rulebook.dice import spell_dice
 from farkle.words.entries import READERS
+from farkle.words.moves import spelt_keeps
+from farkle.words.prompts import PICK_KEYS
 from tui.console.output import grid
 from tui.console.prompts import QUIT_WORDS
 from tui.phones import can_serve
 from tui.prompt import companion, naming, pages, requests
-from tui.session.narration import MOVE_KEYS
+from tui.session.narration import CHOICES_KEY, MOVE_KEYS
 from tui.session.screen import Page
 from tui.session.session import Session
 
@@ -112,10 +113,9 @@ def _help(session: Session) -> Page:
             notes += ['"r135131" enters a throw.', companion.HELP]
         if not session.look.plain:
             notes.append(
-                "Tab finishes a word. Up brings back what you typed. The arrows and Space "
-                "pick dice or buttons."
+                f"Tab finishes a word. Up brings back what you typed. {PICK_KEYS}: dice or buttons."
             )
-            notes.append(f"Press Down to see your choices. {MOVE_KEYS}")
+            notes.append(f"{CHOICES_KEY}. {MOVE_KEYS}")
         if session.companion:  # what it is there for comes first
             notes.remove(companion.HELP)
             return Group(Text(companion.HELP), Text(), table, Text(" ".join(notes), "faint"))
@@ -124,9 +124,9 @@ def _help(session: Session) -> Page:
     return Page("Help", draw)
 
 
-def _keeps(session: Session) -> Offers:
-    legal = options(session.table.state)
-    return [(spell_dice(dice), f"{paid.points:,}") for dice, paid in legal.items()]
+def _keeps(session: Session, *, to_bank: bool = False) -> Offers:
+    keeps = spelt_keeps(session.table.state, to_bank=to_bank)
+    return [(dice, f"{points:,}") for dice, points in keeps.items()]
 
 
 def _players(session: Session) -> Offers:
@@ -197,7 +197,7 @@ VERBS = (
     _entry("keep DICE", "score those dice and throw the rest",
            place="anywhere", offers=_keeps),
     _entry("bank [DICE]", "score those dice (or all that score) and end your turn",
-           place="anywhere", offers=_keeps),
+           place="anywhere", offers=partial(_keeps, to_bank=True)),
     _asking(commands.ThrowDice, "shared keyboard", lambda session, _: session.throw()),
     _answering("take", "piggyback: start with the last player's points and dice"),
     _answering("fresh", "say no to a piggyback, and start from 0"),

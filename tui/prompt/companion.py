@@ -6,17 +6,14 @@ from farkle.game.engine import apply
 from farkle.game.notation import spell
 from farkle.game.state import State
 from farkle.rooms.room import entered_first
-from farkle.rulebook.dice import LETTERS
-from farkle.text import dice_count
 from farkle.words.bare_dice import enter_makes, is_dice, moves_from
 from farkle.words.line import line as worded
+from farkle.words.moves import dice_due
 from farkle.words.preview import Preview, preview
+from tui.session.narration import TUTOR_ENTRY
 from tui.session.session import Session
 
-HELP = (
-    "With the tutor, type a throw as just its faces, like 135131 or 1J5. To follow the "
-    "advice, press Enter, or just type your next throw."
-)
+HELP = " ".join(TUTOR_ENTRY)
 
 
 def reads(session: Session, line: str) -> bool:
@@ -70,7 +67,4 @@ def how_to_follow(state: State, best: Decision) -> str:
     after = apply(state, best)[0]
     if not isinstance(best, Keep) or after.over:
         return enter_makes(best)
-    dice = dice_count(after.dice_left)
-    if state.which:
-        dice = " ".join(LETTERS[die] for die in after.in_play)
-    return f"To {spell(best)}, type your next throw of {dice}, or press Enter."
+    return f"To {spell(best)}, type your next throw of {dice_due(after)}, or press Enter."

@@ -10,7 +10,7 @@ from tui.console.output import progress_bar
 from tui.console.theme import Look
 from tui.screens.layout import NARROW
 from tui.screens.picking import Picker
-from tui.session.narration import BANK_KEY
+from tui.session.narration import BANK_KEY, CHOICES_KEY
 
 _KEYS = {"keep": "Enter", "throw": "Enter", "bank": BANK_KEY}
 
@@ -22,7 +22,7 @@ def solving(share: float, frame: int, look: Look) -> Text:
 def picked_words(picker: Picker, width: int) -> Text:
     """For an empty prompt: the picked dice as they would be typed, and what each key would do."""
     if not picker.picked:
-        return Text("  Press Down to see your choices" if picker.dice else "", "faint")
+        return Text(f"  {CHOICES_KEY}" if picker.dice else "", "faint")
     words = Text(f"{picker.verb} {picker.spelt}   " if width >= NARROW or not picker.pick else "")
     if pick := picker.pick:
         for key, move in (_KEYS["keep"], pick.keep), (_KEYS["bank"], pick.bank):

@@ -7,10 +7,9 @@ from rich.text import Text
 
 from farkle.game.table import Seat, Table
 from farkle.rooms.network import NetworkRoom
-from farkle.text import percent, plural
+from farkle.text import plural
 from farkle.words.narration import round_name
 from farkle.words.standings import by_place, has_places, ordinal
-from farkle.words.throw import turn_headline
 from farkle.words.view import Standing
 from farkle.words.viewer import ABSENT
 from tui.console.painter import Painter
@@ -22,7 +21,7 @@ from tui.panels.qr import qr_lines
 from tui.panels.score_sheet import fit, recent_rounds
 from tui.panels.scoreboard import score_lines
 from tui.session import lobby, narration
-from tui.session.screen import Page
+from tui.session.screen import Page, labelled
 from tui.session.session import Session
 
 ROOMY = 18  # with this many rows, dividers are drawn between the parts
@@ -123,7 +122,7 @@ class GameLayout:
         if not room.page_url or room.table or self.page or height < ROOMY:
             return []
         link = self._session.status.lobby.link or ""  # it is copied, so it must stay on one line
-        kept = max(LOBBY, len(f" Link: {link} ") + 2)
+        kept = max(LOBBY, labelled(lobby.LINK, link).cell_len + 4)  # with both margins
         return qr_lines(room.page_url, self._look, width - kept, height - 1)
 
     def divider(self, width: int, left: str = "", right: str = "") -> Text:
@@ -175,8 +174,7 @@ class GameLayout:
         if ranked and has_places(table.state):
             words.append(ordinal(player.place) if player.place else "")
         if player.chance is not None:
-            about = "" if self._session.coach.exact else "~"
-            words.append(f"{about}{percent(player.chance, 0)}".rjust(4))
+            words.append(self._session.coach.chance_in_words(player.chance, short=True).rjust(4))
         if player.farkles:
             words.append(self._look.glyph("✗", "x") * player.farkles)
         if player.note in ABSENT:
@@ -192,7 +190,7 @@ class GameLayout:
 
     def _middle(self, table: Table, scene: Scene, width: int, height: int, top: int) -> list[Text]:
         """The dice, or between turns with real dice the sheet; and how the game ended."""
-        state, mine, view = table.state, self._session.status.mine, self._session.view
+        state, view = table.state, self._session.view
         lines = self._win_bar(table, width) if height >= ROOMY and not state.over else []
         ending = [
             part
@@ -201,10 +199,9 @@ class GameLayout:
         ]
         rows = height - top - len(lines) - len(ending)
         if table.setup.kind == "score" and not state.turn_begun:
-            whose = turn_headline(state, mine if len(mine) > 1 else frozenset())
             for_log = 1 if state.over else 4 if height >= ROOMY else 2
             sheet = recent_rounds(state, view.sheet, self._look, width, rows - 1 - for_log)
-            return [*lines, Text(" ") + styled(whose), *ending, *sheet]
+            return [*lines, Text(" ") + scene.headline, *ending, *sheet]
         named = any(player.loadout for player in state.players)
         rows -= 1 if named else 0
         size = self.dice_size = size_for(state.rules.dice, width, rows - (2 if ending else 0))
@@ -222,8 +219,7 @@ class GameLayout:
         player = players[min(mine) if len(mine) == 1 else table.state.seat]
         if (chance := player.chance) is None:
             return []
-        about = "" if self._session.coach.exact else "about "
-        words = f" {player.name} wins {about}{percent(chance, 1):>5} "
+        words = f" {player.name} wins {self._session.coach.chance_in_words(chance, 1):>5} "
         span = max(1, width - Text(words).cell_len - 3)
         bar = self._look.bar(chance, span).ljust(span)
         return [Text.assemble(words, "[", (bar, "prompt"), "]")]

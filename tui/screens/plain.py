@@ -11,8 +11,7 @@ from rich.text import Text
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import in_background
 from farkle.rulebook.presets import title
-from farkle.text import percent
-from farkle.words import narration
+from farkle.words.throw import whose_turn
 from tui.console.lines import read_line
 from tui.console.output import console_for
 from tui.prompt import commands
@@ -82,11 +81,9 @@ class PlainScreen:
         session = self._session
         state, coach = table.state, session.coach
         if coach.live and coach.charted is state and (session.my_move or not state.stake):
-            chances = zip(state.players, coach.chances, strict=True)
-            told = ", ".join(f"{player.name} {percent(chance, 0)}" for player, chance in chances)
-            self._once(
-                "chances", f"Win chances{'' if coach.exact else ', roughly'}: {told}.", state
-            )
+            players = [session.view.players[seat] for seat in session.view.order]
+            told = [f"{each.name} {coach.chance_in_words(each.chance or 0)}" for each in players]
+            self._once("chances", f"Win chances: {', '.join(told)}.", state)
         if session.records is None:
             return
         if state.over and (session.status.mine or session.network) and session.view.ending:
@@ -95,9 +92,9 @@ class PlainScreen:
             for n, line in enumerate(session.view.next_game):
                 self._once(f"next {n}", line.plain, state)
         if session.status.mine and not session.auto and (session.my_move or state.over):
-            facts = [f"{state.player.score:,} banked", f"{state.stake:,} at stake"]
-            facts += filter(None, [narration.needs(state)])
-            turn = "" if state.over else f"{state.player.name}'s turn ({', '.join(facts)}). "
+            facts = f"{state.player.score:,} banked", f"{state.stake:,} at stake"
+            whose, note = whose_turn(state, session.status.mine, *facts)
+            turn = "" if state.over else f"{whose} {note}. "
             moment = table, table.number, session.view.phase
             self._once("turn", turn + session.view.status.plain, moment)
 

@@ -14,7 +14,7 @@ from farkle.errors import BadInput, FarkleError
 from farkle.game.actions import Decision
 from farkle.game.state import Bot, State
 from farkle.game.table import USUAL_BOT, Seat, Table
-from farkle.rooms.bot_runner import checked_move, safe_move
+from farkle.rooms.bot_runner import checked_move, played_safe
 from farkle.rooms.bot_spec import BotSpec
 from farkle.rulebook.dice import all_ordinary
 from farkle.rulebook.presets import preset_name
@@ -53,7 +53,7 @@ class Pool:
             judge=table.judge,
             advise=table.advise,
             summarise=table.summarise,
-            query=coach.query,
+            query=coach.doubt,
         )
 
     async def close(self) -> None:
@@ -100,7 +100,7 @@ class _TablesJobs:
                 return await _run(self._for_bots, work)
             return await self._quickly(work)
         except FarkleError as error:
-            return safe_move(state), f"{state.player.name}'s bot plays safe. {error}"
+            return played_safe(state, f"gave no move. {str(error).rstrip('.')}")
 
     async def advise(self, state: State, _: Callable[[float], None]) -> tuple[Decision, str]:
         return await self._solving_first(state, partial(jobs.hint, state))

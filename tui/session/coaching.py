@@ -17,6 +17,7 @@ from farkle.game.state import State, options
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import in_background
 from farkle.rooms.room import Room
+from farkle.text import percent
 from farkle.words.preview import preview
 
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from ai.coaching.review import Review
 
 T = TypeVar("T")
+
+_MOST_DOUBTED = 16  # senders remembered; a phone is a new one each time that it connects
 
 
 class Coach:
@@ -38,7 +41,7 @@ class Coach:
         self.solving: float | None = None  # the share done
         self.chosen_for: State | None = None
         self.prepared_for: State | None = None
-        # Where `query` has its work done.
+        # Where a total is checked.
         self.check_total: Callable[[Callable[[], str | None]], Awaitable[str | None]] = (
             in_background
         )
@@ -46,8 +49,7 @@ class Coach:
         self._advised: tuple[State, Advice] | None = None
         self._preparing = asyncio.Lock()
         self._best_dice: dict[Entry, Entry] = {}  # from a keep of faces to a keep of letters
-        self._queried: tuple[object, State, Entry] | None = None
-        self._warned: tuple[State, Entry] | None = None
+        self._doubted: dict[object, tuple[State, Entry]] = {}  # by sender, the oldest first
         self._progressed: Callable[[], object] = lambda: None
 
     def on_progress(self, listener: Callable[[], None]) -> None:
@@ -98,12 +100,12 @@ class Coach:
         self.prepared_for = state
 
     async def review(self, table: Table) -> "Review":
-        copy = Table(table.setup, table.entries)  # the game may move on meanwhile
+        copy = table.snapshot()  # the game may move on meanwhile
 
         def work() -> "Review":
             from ai.coaching.review import review
 
-            return review(copy, self.progress)
+            return review(copy(), self.progress)
 
         return await self._solved(work)
 
@@ -119,6 +121,11 @@ class Coach:
 
         self.chances, self.exact = await self._solved(work)
         self.charted = state
+
+    def chance_in_words(self, chance: float, places: int = 0, *, short: bool = False) -> str:
+        """One of `chances`, marked if it is an estimate."""
+        about = "" if self.exact else "~" if short else "about "
+        return about + percent(chance, places)
 
     async def choose_dice(self, state: State) -> None:
         """For each keep from a loadout, finds which of equal faces leave the best dice."""
@@ -136,23 +143,27 @@ class Coach:
     def lettered(self, state: State, entry: Entry) -> Entry:
         return self._best_dice.get(entry, entry) if self.chosen_for is state else entry
 
-    async def query(self, state: State, entry: Entry, sender: object = None) -> str | None:
-        """Doubts a total that is more likely a slip. It goes through if its sender repeats it."""
-        points = points_claimed(state, entry)
-        if not points or self._queried == (sender, state, entry):
+    async def doubt(self, state: State, entry: Entry, sender: object = None) -> str | None:
+        """Questions a total that is more likely a slip, or a move that the tutor is against.
+        Either goes through if its sender repeats it."""
+        if self._doubted.get(sender) == (state, entry):
+            return None
+        if words := await self._query(state, entry) or await self._objection(state, entry):
+            others = [each for each in self._doubted.items() if each[0] != sender]
+            self._doubted = dict([*others, (sender, (state, entry))][-_MOST_DOUBTED:])
+        return words
+
+    async def _query(self, state: State, entry: Entry) -> str | None:
+        if not (points := points_claimed(state, entry)):
             return None
         if not (doubt := await self.check_total(partial(unlikely, state, points))):
             return None
-        self._queried = sender, state, entry
         if isinstance(entry, Total) and state.stake:
             return f"{entry.points:,} is {points:,} more than was at stake. {doubt}"
         return doubt
 
-    async def objection(self, state: State, entry: Entry) -> str | None:
-        """What the tutor has against a move. The same move, made again, goes through."""
+    async def _objection(self, state: State, entry: Entry) -> str | None:
         if not (self.tutor and isinstance(entry, Decision) and preview(state, entry).command):
-            return None
-        if self._warned == (state, entry):
             return None
         try:
             advice = await self.advice(state)
@@ -163,7 +174,6 @@ class Coach:
 
         if not (price := costly(advice, entry)):
             return None
-        self._warned = state, entry
         return (
             f"Tutor: {spell(entry)} costs {price}. Better is {spell(advice.moves[0].action)}. "
             f"{why_not(state, advice, entry)} Choose again, or repeat your move to play it."

@@ -12,10 +12,11 @@ from farkle.words.viewer import presence
 from tui.session.screen import labelled, page_address
 
 _ID, _CODE, _INVITE = "Lobby ID", "Room code", "Invite"
+LINK = "Link"
 
 
 def codes(lobby: Lobby, page_url: str | None) -> list[Text]:
-    ways = {_ID: lobby.lobby_id, _CODE: lobby.room_code, _INVITE: lobby.invite, "Link": lobby.link}
+    ways = {_ID: lobby.lobby_id, _CODE: lobby.room_code, _INVITE: lobby.invite, LINK: lobby.link}
     lines = [labelled(way, code) for way, code in ways.items() if code]
     return [*lines, page_address(page_url)] if page_url and not lobby.link else lines
 

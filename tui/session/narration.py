@@ -8,17 +8,23 @@ from farkle.game.table import Seat, Table
 from farkle.storage import store
 from farkle.words.line import Line, line
 from farkle.words.moves import keep_or_bank
+from farkle.words.prompts import PICK_KEYS
 
 BANK_KEY = "."
 MOVE_KEYS = f"Enter throws again; the full stop ({BANK_KEY}) banks."
+CHOICES_KEY = "Press Down to see your choices"
+TUTOR_ENTRY = (
+    "With the tutor, type each throw as its faces, like 135131 or 1J5.",
+    "The next throw, or Enter, takes the advice.",
+)
 
 
 def lesson(table: Table, *, keys: bool = False, tutor: bool = False) -> list[Line]:
     """The whole game in a few lines, for someone's first."""
     if table.setup.kind == "score" and tutor:
         lines = [
-            "Type each throw as its faces (135131) for advice, or a turn's total (450).",
-            'The next throw, or Enter, takes the advice. Type "undo" to fix a mistake.',
+            TUTOR_ENTRY[0],
+            f'{TUTOR_ENTRY[1]} Type "undo" to fix a mistake.',
         ]
     elif table.setup.kind == "score":
         lines = [
@@ -29,7 +35,7 @@ def lesson(table: Table, *, keys: bool = False, tutor: bool = False) -> list[Lin
     else:
         lines = [
             "Set aside dice that score. Then throw the rest, or stop and bank the points.",
-            f"Pick with the arrows and Space. {MOVE_KEYS}" if keys else keep_or_bank(example=True),
+            f"{PICK_KEYS}. {MOVE_KEYS}" if keys else keep_or_bank(example=True),
             "If nothing scores, that is a farkle: you lose this turn's points.",
         ]
     return [line(words, "prompt") for words in lines]
@@ -46,13 +52,13 @@ def approximation(seat: Seat, state: State) -> str | None:
     start = nameless_game(state.rules, len(state.players), [p.loadout for p in state.players])
     if why := why_estimated(start):
         return f"{seat.name} plays by an estimate: {why}."
-    if not (grid := grid_of(state)) or (when := when_solved(grid, playing=True)) == "now":
+    if not (grid := grid_of(state)) or when_solved(grid, playing=True) == "now":
         return None
-    from ai.chances.fetch import is_solved  # which loads numpy
+    from ai.chances.fetch import is_solved, why_unsolvable  # which loads numpy
 
     if is_solved(state):
         return None
-    until = " until the best moves are worked out" if when == "later" else ""
+    until = "" if why_unsolvable(grid) else " until the best moves are worked out"
     return f"{seat.name} plays by an estimate{until}."
 
 

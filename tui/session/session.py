@@ -14,8 +14,9 @@ from rich.text import Text
 
 from ai import SOLVING
 from farkle.errors import FarkleError, IllegalAction
-from farkle.game.actions import Entry, Keep
+from farkle.game.actions import Decision, Entry, Keep
 from farkle.game.history import Step
+from farkle.game.refusals import GAME_OVER
 from farkle.game.state import State
 from farkle.game.table import USUAL_BOT, Table
 from farkle.rooms.bot_runner import MakeBot, in_background
@@ -154,7 +155,7 @@ class Session:
         """The state, if a move can be made here now; otherwise raises the reason."""
         state = self.table.state
         if state.over:
-            raise IllegalAction(f"The game is over. {self.view.status.plain}")
+            raise IllegalAction(f"{GAME_OVER} {self.view.status.plain}")
         if not self.room.status.mine:
             raise IllegalAction(NO_SEAT)
         if self.view.phase in ("wait", "throw"):
@@ -167,12 +168,14 @@ class Session:
         if isinstance(entry, Keep) and state.which and not entry.which:
             await coach.choose_dice(state)
             entry = coach.lettered(state, entry)
-        if self.at_terminal and (query := await coach.query(state, entry)):
-            self.refuse(query)
-        elif self.room.status.hints and (objection := await coach.objection(state, entry)):
-            self.say(objection, "warning")
-        else:
+        for_tutor = isinstance(entry, Decision)
+        may_ask = self.room.status.hints if for_tutor else self.at_terminal
+        if not (may_ask and (doubt := await coach.doubt(state, entry))):
             await self.room.submit(entry, number)
+        elif for_tutor:
+            self.say(doubt, "warning")
+        else:
+            self.refuse(doubt)
 
     async def throw(self) -> None:
         """A person's own first throw. The dice tumble for a moment before they fall."""
@@ -298,9 +301,9 @@ class Session:
 
     def _welcome(self, table: Table) -> None:
         self.records, status = (), self.room.status
-        for move in table.moves:  # resumed, or joined part-way: `log` can still read these back
-            self.log += map(styled, narration.tell_move(move, status.mine))
-        self._log(*narration.tell_start(table))
+        story, now = narration.retell(table, status.mine)
+        self.log += map(styled, story)  # not said, but `log` can read it back
+        self._log(*now)
         if status.mode:
             self.say(status.mode.opening, "prompt")
         if (self.network or self.at_terminal) and not preset_name(table.state.rules):
@@ -367,21 +370,24 @@ class Session:
         one_at_a_time = asyncio.Lock()
         while True:
             await self.until(lambda: self.records is None)
-            table = self.table
-            game = Table(table.setup, table.entries)  # it may be undone meanwhile
-            found = asyncio.Future[list[str]]()
-            self.spawn(self._look_up_records(game, found, one_at_a_time))
+            table, found = self.table, asyncio.Future[list[str]]()
+            copy = table.snapshot()  # it may be undone meanwhile
+            self.spawn(self._look_up_records(copy, found, one_at_a_time))
             await asyncio.wait([found], timeout=RECORDS_PATIENCE)
             too_late = found.cancel()
             self.records = tuple(found.result()) if self.table is table and not too_late else ()
             self.changed()
 
     async def _look_up_records(
-        self, game: Table, found: asyncio.Future[list[str]], one_at_a_time: asyncio.Lock
+        self,
+        copy: Callable[[], Table],
+        found: asyncio.Future[list[str]],
+        one_at_a_time: asyncio.Lock,
     ) -> None:
-        table, work = self.table, partial(broken_records, game, self.room.status.saved_at)
+        table, save = self.table, self.room.status.saved_at
         async with one_at_a_time:
-            records = await in_background(work)
+            game = await in_background(copy)
+            records = await in_background(partial(broken_records, game, save))
         if not found.cancelled():
             found.set_result(records)
         elif table.moves == game.moves:

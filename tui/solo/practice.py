@@ -143,7 +143,7 @@ def _ask_move(out: Output, state: State) -> actions.Decision:
         if state.offer:  # at this question, unlike at a game's prompt, one letter is enough
             typed = {"t": "take", "f": "fresh"}.get(typed.lower(), typed)
         if typed == "?" and state.showing:
-            raise BadInput(f"The dice that score: {listed(spelt_keeps(state), 'or')}.")
+            raise BadInput(f"The dice that score: {listed(list(spelt_keeps(state)), 'or')}.")
         if (move := decision_from(state, typed)) is None:
             raise BadInput('Type "take", "fresh" or "quit".' if state.offer else _HOW)
         apply(state, move)

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import msgspec
 import pytest
@@ -7,9 +8,12 @@ from hypothesis import strategies as st
 
 from farkle import Rules, legal_actions
 from farkle.game.notation import parse, spell
+from farkle.game.table import Table
 from farkle.rooms.status import Lobby, Member, RoomStatus
+from farkle.rulebook.presets import title
 from farkle.storage.catalogue import parse_loadout
 from farkle.words.narration import tell_move, tell_start
+from farkle.words.prompts import how_to_tap_a_throw
 from farkle.words.view import view
 from farkle.words.viewer import Viewer
 from tests.kit import any_loadout, any_throw, house_rules, played, table_for
@@ -70,8 +74,50 @@ def test_after_a_game_whoever_is_in_charge_is_offered_a_bot(in_charge):
     assert ("bot" in [button.command for button in shown.buttons]) == in_charge
 
 
+def thrown(script, *settings):
+    """As `played`, but the computer throws the dice."""
+    sheet = played(script, *settings)
+    return Table(replace(sheet.setup, kind="local"), sheet.entries)
+
+
+@pytest.mark.parametrize("game", [played, thrown])
+def test_the_headline_at_a_piggyback_says_what_the_turn_needs(game):
+    table = game("roll 123444, bank 444", "classic", "piggyback=true", "rounds=1")
+    assert table.state.offer
+    headline = seen(table, mine={1}).throw.headline.plain
+    assert headline == "Your turn, Bob  (last turn: 400 to beat, 400 behind)"
+
+
+@pytest.mark.parametrize(
+    ("script", "whose"), [("total 500", "Bob"), ("roll 111555, keep 111555", "Ann")]
+)
+def test_a_sheets_headline_says_whose_entry_is_due(script, whose):
+    table = played(script, "classic", "target=10000")
+    assert seen(table).throw.headline.plain == f"{whose}'s turn"
+
+
+def test_a_keyboard_and_a_phone_both_ask_for_uncounted_dice_by_their_letters():
+    dice = parse_loadout("weighted x2", Rules())
+    table = played("total 500, take", "classic", "piggyback=true", loadouts=[(), dice])
+    typed = view(Rules(), table, replace(looking(), controls="typing")).status.plain
+    for words in (typed, how_to_tap_a_throw(table.state)):
+        assert "the dice in the order of their letters" in words
+
+
+def test_spectators_who_are_left_alone_are_told_the_next_games_rules():
+    shown = seen(played("total 1000"), mine=(), network=True, lobby=Lobby(watchers=("Cy",)))
+    assert [line.plain for line in shown.next_game] == [f"Next game: {title(Rules())}."]
+
+
+@pytest.mark.parametrize("mine", [{0}, ()])
+@pytest.mark.parametrize("script", ["", "roll 123444", "roll 123444, bank 444"])
+def test_in_play_a_phones_view_is_the_same_for_whoever_is_in_charge(script, mine):
+    table = thrown(script, "classic", "piggyback=true")
+    assert seen(table, mine, network=True, in_charge=True) == seen(table, mine, network=True)
+
+
 def test_a_farkle_stays_in_view_until_the_next_throw():
-    throw = seen(played("roll 123444, keep 1444, roll 26, rename Bob Rob")).throw
+    throw = seen(thrown("roll 123444, keep 1444, roll 26, rename Bob Rob")).throw
     assert throw.headline.plain == "Farkle! Ann loses 500."
     assert [(die.face, die.mood) for die in throw.dice] == [(2, "farkle"), (6, "farkle")]
 

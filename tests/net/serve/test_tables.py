@@ -175,7 +175,6 @@ async def test_a_bot_plays_and_a_hint_and_a_review_are_given(http, server):
         assert ann.scene["hint"]["text"].startswith("Best: ")
     await ann.play_out()
     await ann.until(lambda: len(ann.scene["review"]) > 1)
-    assert "plays safe" not in str(ann.heard)
     assert "a safe move is made" not in str(ann.heard)
 
 
