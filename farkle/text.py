@@ -5,6 +5,7 @@ import shlex
 import sys
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from math import floor, log10
 from typing import Any
 
@@ -148,6 +149,35 @@ def number(text: str) -> int:
     if re.fullmatch(r"[0-9]+([,.][0-9]{3})*", plain) and len(plain) > 12:
         raise BadInput(f"{quoted(text)} is too large.")
     raise BadInput(f"{quoted(text)} is not a whole number. Write it like 10000, 10,000 or 10k.")
+
+
+def numbers(text: str, count: int | None = None) -> list[int]:
+    """A list of them. A comma parts two numbers, unless something else does: 1,500/2,500 is two.
+
+    `count` is how many are expected, since 500 750 might be one number or two.
+    """
+    text = text.strip("[]() ")
+    clearly, by_commas = re.split(r",?\s*[/;]\s*|,\s+", text), text.split(",")
+    split_a_number = any(re.fullmatch(r"0\d\d", part.strip()) for part in by_commas)
+    ways = [clearly] if len(clearly) > 1 else []
+    ways += [] if split_a_number else [by_commas]
+    ways += [re.split(r",?[\s/;]+", text)] if count else []
+    for parts in ways:
+        with suppress(BadInput):
+            if count in (None, len(parts)):
+                return list(map(number, parts))
+    if split_a_number and len(clearly) == 1:
+        raise BadInput(f"Commas separate the numbers in {quoted(text)}: write them like 1000,2500.")
+    return list(map(number, ways[0]))
+
+
+def seconds_in(text: str, least: float, most: float) -> float:
+    try:
+        seconds = float(text)
+    except ValueError:
+        raise BadInput(f"{quoted(text)} is not a number of seconds.") from None
+    check_range("The seconds", seconds, least, most)
+    return seconds
 
 
 def looks_like_a_number(word: str) -> bool:

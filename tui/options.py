@@ -32,10 +32,10 @@ from farkle.storage.rules_file import (
     setting_in,
     typed_rules,
 )
-from farkle.text import looks_like_a_number
+from farkle.text import looks_like_a_number, numbers
 from tui.console.output import Output
 from tui.console.theme import usual_look
-from tui.values import FILE, TARGET, Number, Seconds, has_opened, numbers
+from tui.values import FILE, TARGET, Number, Seconds, has_opened
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]

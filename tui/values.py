@@ -10,11 +10,11 @@ from typing import Any
 import click
 
 from farkle.errors import BadInput
-from farkle.rulebook.rules import MOST_POINTS
+from farkle.rulebook.rules import TARGETS
 from farkle.storage.config import LONGEST_WAIT
 from farkle.storage.record import LOCAL_YEARS
 from farkle.storage.typed_paths import typed_path
-from farkle.text import check_range, must_be, number, quoted, yes_or_no
+from farkle.text import check_range, must_be, number, quoted, seconds_in, yes_or_no
 
 
 class _File(click.Path):
@@ -36,7 +36,7 @@ class Number(click.ParamType[int]):
         return count
 
 
-FILE, TARGET = _File(), Number(1, MOST_POINTS)
+FILE, TARGET = _File(), Number(*TARGETS)
 
 
 class Seconds(click.ParamType[float]):
@@ -47,13 +47,9 @@ class Seconds(click.ParamType[float]):
 
     def convert(self, value: Any, param: Any, ctx: Any) -> float:
         try:
-            seconds = float(value)
-            check_range("The seconds", seconds, self.least, self.most)
+            return seconds_in(str(value), self.least, self.most)
         except BadInput as error:
             self.fail(str(error), param, ctx)
-        except ValueError:
-            self.fail(f"{quoted(str(value))} is not a number of seconds.", param, ctx)
-        return seconds
 
 
 _DAYS = "%Y-%m-%d", "%Y%m%d", "%d-%B-%Y", "%d-%b-%Y", "%B-%d-%Y", "%b-%d-%Y"
@@ -86,11 +82,3 @@ def has_opened(word: str) -> bool:
     if (opened := yes_or_no(word)) is None:
         raise must_be("Each of --opened", "yes or no", word)
     return opened
-
-
-def numbers(text: str) -> list[int]:
-    """Commas part the numbers, so `1,000,2,500` must not be taken for four of them."""
-    parts = re.split("[,/]", text)
-    if any(re.fullmatch(r"0\d\d", part.strip()) for part in parts):
-        raise BadInput(f"Commas separate the numbers in {quoted(text)}: write them like 1000,2500.")
-    return [number(part) for part in parts]

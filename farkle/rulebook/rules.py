@@ -33,6 +33,7 @@ from farkle.rulebook.values import Dice as Dice
 from farkle.text import whole
 
 MOST_ROUNDS = 1000
+TARGETS = 1, MOST_POINTS
 MOST_DICE = 6  # in a throw
 MOST_THROWS = 10  # that `throws` can allow
 
@@ -239,7 +240,7 @@ class Rules(_Keys):
     def __post_init__(self) -> None:
         self._check("")
         if not self.rounds:
-            whole("target", self.target, 1, MOST_POINTS)
+            whole("target", self.target, *TARGETS)
 
     __hash__ = _Keys.__hash__
 

@@ -41,7 +41,7 @@ def checked(name: str, key: Field[Any], value: Any) -> Any:
     if isinstance(key.default, bool):
         return of_type(name, value, bool, "true or false")
     if words and (isinstance(value, str) or not span):
-        word = re.sub(r"[\s_]+", "-", str(value).strip().lower())
+        word = re.sub(r"[\s_]+", "-", str(value).strip().lower()).replace("playoff", "play-off")
         if word not in words:
             raise must_be(name, listed(["a number", *words] if span else words, "or"), value)
         return word
@@ -71,6 +71,10 @@ def as_faces(name: str, value: Any) -> Dice:
             f'{name} takes one to six dice, each 1 to 6, like "2 2 2 2"; not {quoted(str(value))}.'
         )
     return tuple(sorted(map(int, digits)))
+
+
+def is_win(pays: Any) -> bool:
+    return str(pays).strip().lower() == "win"
 
 
 def _as_pits(given: Any) -> Pits:
@@ -103,6 +107,5 @@ def _as_hands(given: Any) -> HandValues:
     values: dict[Dice, Any] = {}
     for hand, pays in pairs:
         dice = as_faces(HANDS, hand)
-        wins = str(pays).strip().lower() == "win"
-        values[dice] = "win" if wins else whole(hand_key(dice), pays, 0, MOST_FOR_A_HAND)
+        values[dice] = "win" if is_win(pays) else whole(hand_key(dice), pays, 0, MOST_FOR_A_HAND)
     return tuple(sorted(values.items()))

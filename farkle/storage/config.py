@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args, get_type_hints
+from typing import Any, Literal, get_args, get_type_hints
 
 import msgspec
 
 from farkle.errors import BadInput, blaming
 from farkle.game.state import MOST_SEATS
 from farkle.game.table import USUAL_BOT
-from farkle.rulebook.rules import MOST_POINTS, Rules
+from farkle.rulebook.rules import TARGETS, Rules
 from farkle.storage.files import saving
 from farkle.storage.folders import config_file
 from farkle.storage.rules_file import load_rules, rules_file
 from farkle.storage.toml import known_key, leaves, once_each, read_toml, set_key
 from farkle.storage.typed_paths import HERE, bag_file
-from farkle.text import listed, must_be, new_name, number, player_name, yes_or_no
+from farkle.text import listed, must_be, new_name, number, player_name, seconds_in, whole, yes_or_no
 
 PACE = 0.8  # seconds before each throw and each bot's move
 LONGEST_PACE = 60
@@ -42,9 +42,9 @@ THEMES: tuple[str, ...] = get_args(Theme)
 class Config(msgspec.Struct, frozen=True, kw_only=True):
     name: str | None = None
     rules: str = "classic"
-    target: Annotated[int, msgspec.Meta(ge=1, le=MOST_POINTS)] | None = None  # for those rules
+    target: int | None = None  # for those rules
     bot: str = USUAL_BOT
-    pace: Annotated[float, msgspec.Meta(ge=0, le=LONGEST_PACE)] = PACE
+    pace: float = PACE
     theme: Theme = "auto"
     ascii: bool = False
     plain: bool = False
@@ -59,7 +59,7 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
     badge: str | None = None
 
 
-_TYPES = get_type_hints(Config, include_extras=True)
+_TYPES = get_type_hints(Config)
 KEYS = tuple(_TYPES)
 EXAMPLES = {  # for the settings that have no default
     "name": "Ann",
@@ -74,7 +74,7 @@ _MAY_NAME_A_FILE = {"rules": rules_file, "bag": bag_file}
 _EXPECTED = {
     "name": "a name in quotes",
     "rules": "a preset, a saved set or a file",
-    "target": f"a score from 1 to {MOST_POINTS:,}",
+    "target": f"a score from {TARGETS[0]} to {TARGETS[1]:,}",
     "bot": "a bot's name",
     "pace": f"from 0 to {LONGEST_PACE} seconds",
     "theme": listed(THEMES, "or"),
@@ -139,11 +139,11 @@ def _value(key: str, given: Any) -> Any:
         value = yes_or_no(value) if _TYPES[key] is bool else value.lower()
     if key == "name" and isinstance(value, str):
         return player_name(value) if value else None
-    with suppress(BadInput, ValueError, msgspec.ValidationError):
+    with suppress(BadInput, msgspec.ValidationError):
         if key == "target":
-            value = number(str(value))
-        elif key == "pace":
-            value = float(str(value))  # as the flag is read: msgspec would refuse .5
+            return whole(key, number(str(value)), *TARGETS)
+        if key == "pace":
+            return seconds_in(str(value), *SECONDS[key])
         if value != "" or key == "address":
             return msgspec.convert(value, _TYPES[key], strict=False)
     raise must_be(key, _EXPECTED.get(key, "yes or no"), given)

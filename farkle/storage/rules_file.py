@@ -16,7 +16,7 @@ from farkle.rulebook.plain import from_plain, nested, plain_value
 from farkle.rulebook.playable import playable
 from farkle.rulebook.presets import ALIASES, PRESETS, preset_called
 from farkle.rulebook.rules import FIELDS, Rules
-from farkle.rulebook.values import HANDS, MOST_PITS, as_faces, hand_in, hand_key
+from farkle.rulebook.values import HANDS, MOST_PITS, as_faces, hand_in, hand_key, is_win
 from farkle.storage.files import changing, saving, write_whole
 from farkle.storage.folders import config_file
 from farkle.storage.toml import known_key, leaves, once_each, plain_key, read_toml
@@ -29,6 +29,7 @@ from farkle.text import (
     looks_like_a_number,
     must_be,
     number,
+    numbers,
     quoted,
     whole,
     yes_or_no,
@@ -252,8 +253,9 @@ def _change(values: dict[str, Any], key: str, value: Any) -> None:
             raise BadInput(f"{key} is all that the hand pays, not a bonus: leave out the +.")
         values |= {key: 0, "scoring.full_house_bonus": _number(key, value)}
     elif dice := hand_in(key):
-        text = str(value).strip().lower()
-        pays = text if text == "win" else 0 if yes_or_no(text) is False else _number(key, value)
+        pays = (
+            "win" if is_win(value) else 0 if yes_or_no(str(value)) is False else _number(key, value)
+        )
         values[HANDS] = values[HANDS] | {spell_dice(dice): pays}
     else:
         values[key] = _value(key, value)
@@ -275,10 +277,10 @@ def _value(key: str, value: Any) -> Any:
     if key == "scoring.alike" and off:
         return "none"
     if key == "scoring.alike" and re.search(r"\d", text):
-        return [_number(key, part) for part in _three(value)]
+        return _three(key, value)
     if takes_number and text not in about.metadata["words"]:
         return 0 if off else _number(key, value)
-    return "play-off" if text == "playoff" else value
+    return value
 
 
 def _pits(value: Any) -> Any:
@@ -293,12 +295,11 @@ def _pits(value: Any) -> Any:
     return [[_number("pits", score) for score in pair] for pair in pairs]
 
 
-def _three(value: Any) -> list[Any]:
+def _three(key: str, value: Any) -> list[int]:
     if isinstance(value, (list, tuple)):
-        return list(value)
-    text = str(value).strip("[]() ")
-    parts = re.split(r",?[\s/;]+", text)  # `2,000 3,000 10,000`
-    return parts if len(parts) == 3 else re.split(r"\s*,\s*", text)
+        return [_number(key, part) for part in value]
+    with blaming(key):
+        return numbers(str(value), 3)
 
 
 def _number(key: str, value: Any) -> int:
