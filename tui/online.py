@@ -7,7 +7,7 @@ from typing import Any
 from farkle.errors import BadInput
 from farkle.rulebook.plain import to_plain
 from farkle.rulebook.rules import Rules
-from farkle.storage.config import ROUTE_OPTIONS, blaming_config, load_config, set_value
+from farkle.storage.config import ROUTE_OPTIONS, blaming_config, load_config
 from net.wire.codes import room_letters
 from net.wire.online import (
     NewTable,
@@ -21,6 +21,7 @@ from net.wire.online import (
 from net.wire.protocol import VERSION
 from tui.console.output import Output
 from tui.console.prompts import ask_until_read
+from tui.reports.config import change_setting
 
 
 def chosen_server(typed: str) -> ServerLink:
@@ -94,4 +95,4 @@ def ask_server(out: Output) -> None:
     """Asked once and kept in the settings, so that no command that is shown holds the key."""
     if not load_config().server:
         question = 'The "Owner link" that farkle serve printed (Esc goes back):'
-        ask_until_read(out, question, lambda typed: set_value("server", str(owner_link(typed))))
+        ask_until_read(out, question, lambda typed: change_setting("server", typed))

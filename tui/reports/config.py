@@ -35,21 +35,21 @@ def setting(words: tuple[str, ...], *, unset: bool) -> str:
     key, typed = known_key(key, KEYS), " ".join([attached, *words[1:]]).strip().lstrip("= ")
     if unset and typed:
         raise BadInput("--unset takes a key and no value.")
-    if typed and key == "server":
-        from net.wire.online import owner_link
-
-        typed = "" if yes_or_no(typed) is False else str(owner_link(typed))
-    elif typed:
-        _check(key, typed)
-    if unset or equals or words[1:]:
-        set_value(key, typed or None)
+    if typed and not (key == "server" and yes_or_no(typed) is False):
+        change_setting(key, typed)
+    elif unset or equals or words[1:]:
+        set_value(key, None)
     value = getattr(load_config(), key)
     return f"# {key} is not set" if value is None else _line(key, value)
 
 
-def _check(key: str, typed: str) -> None:
-    """Check a setting whose meaning the settings module can't know, such as a bot's name."""
-    if key == "bot" and without_none([typed]):
+def change_setting(key: str, typed: str) -> None:
+    """With the checks that the settings module can't make, such as of a bot's name."""
+    if key == "server":
+        from net.wire.online import owner_link
+
+        typed = str(owner_link(typed))
+    elif key == "bot" and without_none([typed]):
         from ai.players.registry import make_bot
 
         make_bot(typed)
@@ -61,6 +61,7 @@ def _check(key: str, typed: str) -> None:
         from net.lan.addresses import chosen_ip
 
         chosen_ip(typed, key)
+    set_value(key, typed)
 
 
 def _check_dice(key: str, typed: str) -> None:
