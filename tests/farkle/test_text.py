@@ -1,7 +1,7 @@
 import pytest
 
 from farkle import BadInput, IllegalAction, text
-from farkle.text import duration
+from farkle.text import duration, numbers
 
 ENGLAND = "\U0001f3f4\U000e0067\U000e0062\U000e0065\U000e006e\U000e0067\U000e007f"
 FAMILY = "👨\u200d👩\u200d👧\u200d👦"
@@ -68,3 +68,8 @@ def test_an_accent_is_the_same_whether_or_not_it_is_typed_as_a_mark_of_its_own()
     assert text.same_name("ZOE\u0308", "Zo\u00eb")
     assert text.find_name("zoe\u0308", ["Zoe", "Mary Zo\u00eb"]) == 1
     assert text.name_key("Zo\u00eb") == "zo\u00eb"  # under which her records are stored
+
+
+@pytest.mark.parametrize("typed", ["1,500/2,500", "1,500, 2,500", "1500,2500", "1 500; 2.5k"])
+def test_a_comma_parts_numbers_only_if_nothing_else_does(typed):
+    assert numbers(typed) == [1500, 2500]

@@ -177,3 +177,9 @@ def test_a_die_that_the_user_marks_as_disputed_is_shown_so(farkle):
     own_dice_file().parent.mkdir(parents=True)
     own_dice_file().write_text('Mine = { weights = "9:1:1:1:1:1", disputed = "8 in the wiki" }')
     assert "Mine: 8 in the wiki" in farkle("dice").stdout
+
+
+@pytest.mark.parametrize("count", ["3", "x3", "3×", "3.00"])
+def test_a_count_is_the_same_with_or_without_a_comma(count):
+    rules = load_rules("kcd2")
+    assert parse_loadout(f"lucky {count}", rules) == parse_loadout(f"lucky, {count}", rules)
