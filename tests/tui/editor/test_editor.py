@@ -1,4 +1,7 @@
 import pytest
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.input import DummyInput
+from prompt_toolkit.output import DummyOutput
 
 from farkle import PRESETS, BadInput, load_rules
 from farkle.rulebook.rules import FIELDS
@@ -6,8 +9,10 @@ from farkle.rulebook.values import HANDS
 from farkle.storage.rules_file import save_rules, saved_rules
 from tests.in_process import json_of, run
 from tests.terminal import Terminal
+from tui.console.theme import Look
 from tui.editor.draft import BASE, Draft
 from tui.editor.effects import compared
+from tui.editor.screen import Editor
 
 BOX = Draft.of(PRESETS["box"])
 UP, DOWN, RIGHT = "\x1b[A", "\x1b[B", "\x1b[C"
@@ -106,3 +111,15 @@ def test_a_reset_that_the_other_rows_forbid_is_refused_and_the_editor_goes_on():
         terminal.press("sOurs\r")
         assert terminal.exit_status() == 0
     assert load_rules("ours").rounds == 5
+
+
+def test_after_a_save_that_fails_the_editor_still_asks_before_replacing():
+    save_rules("ours", PRESETS["box"])
+    endless = Draft.of(PRESETS["classic"]).typed("head_start", "5000")
+    with create_app_session(DummyInput(), DummyOutput()):
+        editor = Editor(Look(), endless, "")
+    editor._save("ours")
+    with pytest.raises(BadInput, match="head_start"):
+        editor._confirm(yes=True)
+    editor._enter()
+    assert editor._asking == "replace"
