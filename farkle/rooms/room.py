@@ -95,6 +95,11 @@ def check_over(table: Table) -> None:
         raise IllegalAction(f"Finish this game first{how}.")
 
 
+def is_sequel(table: Table, last: Table) -> bool:
+    """Does this game come after the `last`, where a copy or a newer deal would replace it?"""
+    return last.state.over and last.setup.id != table.setup.id
+
+
 def renaming(old: str, typed: str) -> Rename:
     """The engine must accept a rename to the same name, as old saves hold some. A room does not."""
     if (name := new_name(typed)) == old:

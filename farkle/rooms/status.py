@@ -1,5 +1,6 @@
 """What a room says of itself. Every screen draws from this one value, and from the table."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -15,13 +16,14 @@ from farkle.rulebook.badges import at_one_table, wearing_named
 from farkle.rulebook.dice import Badge, badge_of
 from farkle.rulebook.rules import Rules
 from farkle.storage.config import PACE
-from farkle.text import plural
+from farkle.text import listed, plural
 
 # `away`: dropped, and the seat waits out the grace. `asleep`: a phone with its screen off.
 # `covered`: a bot plays the seat until its owner is back.
 Presence = Literal["here", "away", "asleep", "covered", "bot"]
 
 HURRY = 15  # seconds left on the clock, from which it is shown as a warning
+_NAMED = 6  # of those who ask to come in, in one line of news
 HINTS_ON = "Hints are on at this table, for everyone."
 
 
@@ -65,6 +67,15 @@ def how_to_agree(name: str, *, alone: bool) -> str:
     """`alone`: nobody else is asking."""
     short = '"y" or ' if alone else ""
     return f'To agree, type {short}"let {name} in".'
+
+
+def news_of(wishes: Sequence[Wish], asking: int, address: str = "") -> str:
+    """One line for these requests, of the `asking` that there are, with how to agree to one."""
+    names, alone = [wish.name for wish in wishes], asking == 1
+    if len(wishes) == 1:
+        return f"{wishes[0].news(address)} {how_to_agree(names[0], alone=alone)}"
+    more = [f"{len(names) - _NAMED} more"] if len(names) > _NAMED else []
+    return f"{listed([*names[:_NAMED], *more])} ask to come in. {how_to_agree('NAME', alone=alone)}"
 
 
 def most_seats(starts_at: int | None) -> int:
@@ -127,9 +138,14 @@ class Lobby(Frozen, kw_only=True):
         """Of those who are `waiting`: who has a seat in the next game, and who has none yet."""
         return list(self.waiting[: self.coming]), list(self.waiting[self.coming :])
 
+    @property
+    def host_is_seated(self) -> bool:
+        return any(member.host for member in self.members)
+
     def only_watches(self, name: str) -> bool:
-        """Is this a spectator who wants no seat?"""
-        return name in self.watchers and name not in self.waiting
+        """Is this a spectator who wants no seat? A host who is one is not among the `watchers`."""
+        unseated_host = bool(name) and name == self.host and not self.host_is_seated
+        return (name in self.watchers or unseated_host) and name not in self.waiting
 
 
 class RoomStatus(Frozen, kw_only=True):

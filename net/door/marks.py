@@ -25,15 +25,19 @@ def key_mark(pin: str) -> str:
     return f"key {pin}"
 
 
+def address_mark(peer: Peer) -> str | None:
+    """Loopback marks nobody: everyone at this computer shares it, or in a tunnel."""
+    return None if is_loopback(peer.address) else f"address {peer.address}"
+
+
 def marks_of(
     peer: Peer, hello: Hello, *, name: bool = True, address: bool = True
 ) -> tuple[str, ...]:
     """What could give away someone who comes back under another name."""
-    shared = is_loopback(peer.address)  # by everyone at this computer, or in a tunnel
     marks = (
         name_mark(hello.name) if name else None,
         peer.pin and key_mark(peer.pin),
         hello.device and f"device {hello.device}",
-        f"address {peer.address}" if address and not shared else None,
+        address_mark(peer) if address else None,
     )
     return tuple(filter(None, marks))

@@ -6,18 +6,17 @@ from dataclasses import dataclass
 
 from farkle.errors import IllegalAction
 from farkle.rooms.room import Notice
-from farkle.rooms.status import Wish, how_to_agree
+from farkle.rooms.status import Wish, news_of
 from farkle.text import find_name, listed, unused_name
 from net.door.connections import Connections, Peer
+from net.door.marks import address_mark
 from net.door.verdict import Ask
 from net.wire import limits
 from net.wire.limits import Allowance
-from net.wire.private_network import is_loopback
 from net.wire.protocol import Hello
 from net.wire.refusals import Reason
 
 _KEPT = 120.0  # seconds for which a request outlasts its connection
-_NAMED = 6  # in one line of news
 _DECLINED = 600.0  # seconds before someone who was turned away may ask again without a code
 
 
@@ -90,7 +89,9 @@ class Requests:
         """Tell the host of new requests. When they come too fast, one line names several."""
         new = self._waiting and [request for request in self._waiting if not request.announced]
         if new and self._notices.spend(self._connections.now()):
-            self._tell(Notice(_news(new, alone=len(self._waiting) == 1), warning=True))
+            wishes = [each.wish for each in sorted(new, key=lambda each: not each.peer.with_code)]
+            news = news_of(wishes, len(self._waiting), new[0].peer.address)
+            self._tell(Notice(news, warning=True))
             for request in new:
                 request.announced = True
 
@@ -131,7 +132,7 @@ class Requests:
         if request.peer.done or not request.peer.with_code:
             self._declined[token] = now + _DECLINED
         self._dismiss(request, Reason.DECLINED)
-        if not is_loopback(address):  # which everyone at this computer shares
+        if address_mark(request.peer):
             self._declined[address] = now + _DECLINED
             for other in [each for each in self._waiting if each.peer.address == address]:
                 self._dismiss(other, Reason.DECLINED)
@@ -173,11 +174,3 @@ class Requests:
     def _dismiss(self, request: Request, reason: str) -> None:
         self._waiting.remove(request)
         self._connections.refuse(request.peer, reason)
-
-
-def _news(new: list[Request], *, alone: bool) -> str:
-    if len(new) == 1:
-        return f"{new[0].wish.news(new[0].peer.address)} {how_to_agree(new[0].name, alone=alone)}"
-    names = [each.name for each in sorted(new, key=lambda each: not each.peer.with_code)]
-    more = [f"{len(names) - _NAMED} more"] if len(names) > _NAMED else []
-    return f"{listed([*names[:_NAMED], *more])} ask to come in. {how_to_agree('NAME', alone=alone)}"

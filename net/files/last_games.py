@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from farkle.game.table import Table
+from farkle.rooms.room import is_sequel
 from farkle.storage import record
 
 
@@ -17,6 +18,6 @@ class LastGames:
             return
         if table.setup.id == record.id_of(self.earlier):  # a rematch was undone
             self.earlier = b""
-        elif self.latest and self.latest.state.over:
+        elif self.latest and is_sequel(table, self.latest):
             self.earlier = record.encode(self.latest)
         self.latest = table

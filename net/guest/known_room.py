@@ -6,7 +6,7 @@ from dataclasses import replace
 from farkle.game.history import Step
 from farkle.game.table import Table
 from farkle.rooms.room import News, Notice
-from farkle.rooms.status import Lobby, how_to_agree
+from farkle.rooms.status import Lobby, news_of
 from farkle.rooms.tally import Tally
 from farkle.storage.config import LONGEST_PACE, PACE
 from net.guest.checks import read_roll_call, read_rules
@@ -42,7 +42,6 @@ class KnownRoom:
         self._connection = Connection(self._now)
         self._deadline: float | None = None
         self._tally = (backup.night.tally if backup else Tally()).including(table)
-        self._plays_as: dict[str | None, str | None] = {}  # its name in a game, by that game's id
         self._dealt_in: dict[str | None, tuple[str, ...]] = {}  # a roll call may be a game ahead
 
     @property
@@ -63,10 +62,11 @@ class KnownRoom:
 
     @property
     def mine(self) -> frozenset[int]:
-        if (table := self.table) is None or self.watching:
-            return frozenset()
-        name = self._plays_as.get(table.setup.id) or self.name
-        return frozenset(n for n, seat in enumerate(table.setup.seats) if seat.name == name)
+        """Until the host has said who was dealt in, it goes by the names in its own copy."""
+        names = self.dealt_in
+        if not names and self.table and not self.watching:
+            names = tuple(seat.name for seat in self.table.seats)
+        return frozenset(n for n, name in enumerate(names) if name == self.name)
 
     @property
     def dealt_in(self) -> tuple[str, ...]:
@@ -115,10 +115,8 @@ class KnownRoom:
         self.lobby = lobby = read_roll_call(roll, earlier.rules)
         if self.table is None and lobby.seats is None:  # the game that filled them is on its way
             self.lobby = replace(lobby, seats=earlier.seats)
-        for wish in lobby.wishes:
-            if wish.name not in earlier.asking:
-                how = how_to_agree(wish.name, alone=len(lobby.wishes) == 1)
-                self._tell(Notice(f"{wish.news()} {how}", warning=True))
+        if new := [wish for wish in lobby.wishes if wish.name not in earlier.asking]:
+            self._tell(Notice(news_of(new, len(lobby.wishes)), warning=True))
         self.watching, self._paused = self.name in lobby.watchers, roll.paused
         self.hints = self.hints if roll.hints is None else roll.hints
         self._tally = read_tally(roll.tally or Tally())
@@ -127,7 +125,9 @@ class KnownRoom:
         self._set_clock(roll.clock)
 
     def _read_name(self, named: Named) -> None:
-        self.name, self._plays_as = checked_name(named.name), {named.game: named.plays_as}
+        old, self.name = self.name, checked_name(named.name)
+        for game, names in self._dealt_in.items():  # the next roll call says so too
+            self._dealt_in[game] = tuple(self.name if name == old else name for name in names)
 
     def _set_clock(self, seconds: float | None) -> None:
         self._deadline = None if seconds is None else self._now() + seconds

@@ -10,7 +10,7 @@ from farkle.text import plural
 from net.door.connections import Connections, Peer
 from net.host.briefing import Briefing
 from net.host.chat import ChatQueue
-from net.host.copies import Arriving, wins
+from net.host.copies import Arriving, own_copy, shared_to, wins
 from net.host.feed import Feed
 from net.host.games import Games
 from net.host.roster import Roster
@@ -45,7 +45,7 @@ class CatchingUp:
             self.briefing.back_up([peer])
         self.feed.follow(peer, hello, current=person.watching or played)
         self.feed.flow(self.games.clock)
-        if table and hello.game == table.setup.id and not self.feed.continues(hello):
+        if own_copy(table, hello) and not self.feed.continues(hello):
             news = f"{person.name} saw some moves that were lost. The game goes on without them."
             self.seating.news(news, person, warning=True)
 
@@ -65,13 +65,11 @@ class CatchingUp:
         """Go on from a copy that has won. Says what it brought, if it brought anything."""
         games, own, room_record = self.games, self.games.table, self.games.room_record
         theirs = copy.replayed(own)
-        same = own if own and own.setup.id == theirs.setup.id else None
+        same = own_copy(own, copy.hello)
         if same and not moves_not_in(theirs, same):
             return ""
         dealt = room_record.dealt if same else copy.hello.dealt
-        games.shared = Shared(
-            copy.hello.shared.surely if copy.hello.shared else (dealt, theirs.number)
-        )
+        games.shared = Shared(shared_to(copy.hello.shared, (dealt, theirs.number)).surely)
         if same and not moves_not_in(same, theirs):
             missed = theirs.entries[same.number :]
             games.running().count_from(copy.bot_moves)

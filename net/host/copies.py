@@ -46,6 +46,16 @@ def claim_of(hello: Hello) -> Claim:
     return Claim(hello.game, hello.dealt if hello.game else 0, hello.have, hello.shared)
 
 
+def shared_to(shared: Shared | None, end: Point) -> Shared:
+    """A copy that does not say how far it was shared, as a guest's does not, was to its `end`."""
+    return shared or Shared(end)
+
+
+def own_copy(own: Table | None, hello: Hello) -> Table | None:
+    """The host's game, if it is the one that this guest has."""
+    return own if own and own.setup.id == hello.game else None
+
+
 def _end(claim: Claim) -> Point:
     return claim.dealt, claim.have
 
@@ -53,7 +63,7 @@ def _end(claim: Claim) -> Point:
 def _bounds(claim: Claim) -> tuple[Point, Point]:
     """How far a copy was surely shared, and at most. A power cut may have cut both short."""
     end = _end(claim)
-    shared = claim.shared or Shared(end)
+    shared = shared_to(claim.shared, end)
     return min(shared.surely, end), min(shared.at_most or end, end)
 
 
@@ -100,7 +110,7 @@ class Arriving:
 
     def replayed(self, own: Table | None) -> Table:
         """A game that the host has too keeps the host's rules and seats."""
-        same = own if own and own.setup.id == self.hello.game else None
+        same = own_copy(own, self.hello)
         table = read_game(same.setup if same else self.header, self.entries)
         if table.setup.id != self.hello.game:
             raise Breach(UNPLAYABLE)

@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from farkle.errors import IllegalAction
 from farkle.game.actions import Decision, Entry
 from farkle.game.notation import parse
-from farkle.game.table import Table
+from farkle.game.table import Seat, Table
 from farkle.rooms.bot_runner import Job
 from farkle.rooms.commands import Command
 from farkle.rooms.message import Message
@@ -85,7 +85,16 @@ class HostCore(ABC):
         self._feed = feed = Feed(connections)
         self.chat = chat = ChatQueue(connections, tell)
         self.games = Games(rules, options, self.room_record, roster, feed, chat, roller, now, tell)
-        self.seating = Seating(roster, self.games, door, connections, feed, chat, store.remember)
+        self.seating = Seating(
+            roster,
+            self.games,
+            door,
+            connections,
+            feed,
+            chat,
+            store.remember,
+            self._check_on_arrival,
+        )
         self.succession = Succession(roster, self.games, now, self._stamp)
         self.briefing = Briefing(
             roster, self.games, door, self.succession, connections, feed, store.remember
@@ -268,6 +277,11 @@ class HostCore(ABC):
             raise IllegalAction(self.games.too_long or "The table is not open yet.")
         referee.play(person, entry, number, auto=auto)
 
+    def _check_on_arrival(self, rules: Rules, seats: Sequence[Seat]) -> None:
+        """A hello can't wait for a server's worker, and to check it here would stop every table."""
+        if not self.on_a_server:
+            self.check_game(rules, seats)
+
     def check_open(self) -> None:
         """Raises IllegalAction while a reopened table is still waiting for its guests."""
         if self.closed or self.succession.gathering:
@@ -341,8 +355,6 @@ class HostCore(ABC):
         self._store.remember()
         connections.send(peer, self.briefing.welcome(person))
         connections.start_pinging(peer)
-        if person.plays_as:
-            self.seating.tell_name(person)
         known = person in before or bool(contact)
         if not self.on_a_server and self.succession.wants_copy(peer, hello, person, known=known):
             connections.send(peer, self.succession.ask(peer, hello, person))

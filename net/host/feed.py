@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from farkle.game.table import Table
+from farkle.rooms.room import is_sequel
 from net.door.connections import Connections, Peer
 from net.wire.checksum import Spelt
 from net.wire.copying import header_of
@@ -58,7 +59,7 @@ class Feed:
 
     def begin(self, table: Table, dealt: int, bot_moves: Sequence[int]) -> None:
         script, last = _Script(table, dealt, bot_moves), self._current
-        if last and last.table.state.over and last.id != script.id:
+        if last and is_sequel(table, last.table):
             last.sequel = script
         self._previous, self._current = last if last and last.sequel else None, script
         for peer, place in self._places.items():

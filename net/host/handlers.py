@@ -4,13 +4,11 @@ A handler is found by the type of its first parameter. It raises IllegalAction o
 refuse, and then must have changed nothing.
 """
 
-from collections.abc import Mapping
 from functools import singledispatch
 from itertools import zip_longest
 
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.state import Player
-from farkle.game.table import Seat
 from farkle.rooms import commands
 from farkle.rooms.bot_spec import BotSpec
 from farkle.rooms.next_rules import NextRules
@@ -18,7 +16,6 @@ from farkle.rooms.pausing import pause_news, paused_after
 from farkle.rooms.rivals import own_dice
 from farkle.rooms.room import Chat, rematch_rules
 from farkle.rooms.status import HINTS_ON
-from farkle.rulebook.dice import Loadout
 from farkle.rulebook.presets import title
 from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import parse_loadout
@@ -28,7 +25,7 @@ from farkle.words.narration import tell_loadout
 from net.host.admission import forget_the_absent
 from net.host.cohosts import cohosts, put_in_charge
 from net.host.core import HostCore
-from net.host.own_dice import check_may_bring, note_dice
+from net.host.own_dice import check_may_bring, check_own_dice, note_dice
 from net.host.roster import Person, check_brought
 from net.wire.copying import rules_from
 from net.wire.refusals import WHO_MAY_HOST
@@ -130,22 +127,14 @@ def _change_rules(host: HostCore, rules: Rules, *, target_chosen: bool) -> None:
     spares = zip_longest(host.room_record.loadouts, host.room_record.badges)
     for loadout, badge in spares:
         check_brought(rules, loadout or (), badge)
-    _check_next_game(host, rules, dice)
+    for person, loadout in dice.items():
+        check_brought(rules, loadout, person.badge)
+    host.check_game(rules, [player.seat_with(dice[player]) for player in games.seated])
     for rival in rivals:
         rival.equip(rules, dice[rival], rival.badge)
     games.set_rules(rules)
     host.room_record.target_chosen = host.room_record.target_chosen or target_chosen
     host.changed(f"The next game: {title(rules)}.")
-
-
-def _check_next_game(
-    host: HostCore, rules: Rules, dice: Mapping[Person, Loadout], *newcomers: Seat
-) -> None:
-    """Raises BadInput, unless it could be played if these people had these dice."""
-    for person, loadout in dice.items():
-        check_brought(rules, loadout, person.badge)
-    seats = [player.seat_with(dice.get(player, player.loadout)) for player in host.games.seated]
-    host.check_game(rules, [*seats, *newcomers])
 
 
 @handle.register
@@ -182,7 +171,7 @@ def _choose_dice(command: commands.ChooseDice, host: HostCore, asker: Person) ->
     if asker.watching:
         raise IllegalAction("You can choose your dice once you have a seat.")
     chosen = parse_loadout(command.dice, host.games.rules)
-    _check_next_game(host, host.games.rules, {asker: chosen})
+    check_own_dice(host.games, asker.seat_with(chosen), asker, host.check_game)
     asker.equip(host.games.rules, chosen, asker.badge)
     note_dice(host.room_record, host.roster)
     dice = tell_loadout(Player(asker.name, loadout=asker.loadout))
@@ -196,7 +185,7 @@ def _add_bot(command: commands.AddBot, host: HostCore, asker: Person) -> None:
     try:
         host.check_bot(command.bot)
         seat = host.roster.seat_for(command.bot, host.games.rules)
-        _check_next_game(host, host.games.rules, {}, seat)
+        host.check_game(host.games.rules, [*(each.seat for each in host.games.seated), seat])
     except BadInput as error:
         raise IllegalAction(str(error)) from None
     host.seating.seat_bot(command.bot)

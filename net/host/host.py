@@ -9,6 +9,7 @@ from farkle.rooms.commands import Command, check_allowed
 from farkle.rooms.room import NewGame, Notice
 from farkle.rooms.status import Lobby, RoomStatus, rules_to_show
 from farkle.text import one_line
+from net.host.copies import shared_to
 from net.host.core import HostCore
 from net.host.handlers import handle
 from net.host.handover import ask_the_way
@@ -87,9 +88,7 @@ class Host(HostCore):
         self.succession.former = former
         expected = {*backup.present, *filter(None, [former if handed else None])}
         if not handed and (person := self.roster.by_pin(former)) and not person.host:
-            person.left = True
-            if person.watching:
-                self.roster.remove(person)
+            self.roster.give_up(person, dealt_in=table is not None and not person.watching)
         # A guest finds that a silent host has gone up to a heartbeat later than another does.
         patience = self.connections.heartbeat + TIME_TO_REDIAL
         self._reopen(table, shared, bot_moves, list(expected - {self.roster.host.pin}), patience)
@@ -109,7 +108,7 @@ class Host(HostCore):
         if table:
             # If we had no time of dealing, any game that a guest holds would seem newer.
             self.room_record.dealt = self.room_record.dealt or _dealt_by(table)
-            self.games.shared = shared or Shared((self.room_record.dealt, table.number))
+            self.games.shared = shared_to(shared, (self.room_record.dealt, table.number))
             self.games.take_up(table, bot_moves)
             self.games.begin_feed()
 
@@ -128,20 +127,22 @@ class Host(HostCore):
         person = self.roster.by_pin(heir.pin)
         if heir == self.handing.heir and person and person.peer and not self.succession.gathering:
             self._feed.flow(None)
-            self.handing.hold_phones()
-            self.succession.successor = heir
+            self._name_successor(heir)
             self._call_roll()
             self._give_way(heir, person.name)
 
     def meet(self, rival: Contact, summary: Summary) -> None:
         """Another computer is hosting this table too."""
         if not self.closed and self.succession.yields_to(rival, summary):
-            self.handing.hold_phones()
+            self._name_successor(rival)
             self._give_way(rival, one_line(summary.host))
+
+    def _name_successor(self, successor: Contact) -> None:
+        self.handing.hold_phones()  # first, or the table would seem to be done with
+        self.succession.successor = successor
 
     def _give_way(self, successor: Contact, name: str) -> None:
         """Send the guests on to another host, and close. Phones wait here for its page."""
-        self.succession.successor = successor
         self._stop()
         for peer in [each for each in self.connections.peers if not each.done]:
             if not peer.welcomed:

@@ -4,9 +4,13 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from farkle.errors import BadInput
+from farkle.game.table import Seat
+from farkle.rooms.room import CheckGame
 from farkle.rulebook.dice import Loadout
+from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import Rules
 from farkle.text import one_line
+from net.host.games import Games
 from net.host.roster import Person, Roster
 from net.wire import limits
 from net.wire.codes import pin_of
@@ -38,6 +42,13 @@ def check_may_bring(options: HostOptions, what: str, flag: str = "") -> None:
             f"Guests can't bring their own {what} to this table. {ask} the host to start with "
             "--guest-dice."
         )
+
+
+def check_own_dice(games: Games, seat: Seat, owner: Person | None, check_game: CheckGame) -> None:
+    """Raises BadInput, unless the next game could be played if its `owner` had this seat's dice."""
+    playable_with(games.rules, seat.loadout)
+    seats = [seat if player is owner else player.seat for player in games.seated]
+    check_game(games.rules, seats if owner in games.seated else [*seats[: games.seats - 1], seat])
 
 
 def hand_out(room_record: RoomRecord, newcomer: Person, hello: Hello, rules: Rules) -> list[str]:

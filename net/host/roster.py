@@ -68,6 +68,11 @@ class Person(SavedPerson, eq=False):
         return "asleep" if self.phone else "away"
 
     @property
+    def names(self) -> tuple[str, ...]:
+        """After a rename, the old name also stays theirs until the next game."""
+        return (self.name, self.plays_as) if self.plays_as else (self.name,)
+
+    @property
     def only_watches(self) -> bool:
         """Has no seat, and wants none."""
         return self.watching and not self.wants_seat
@@ -159,13 +164,8 @@ class Roster:
         return next((p for p in self.everyone if pin and p.pin == pin), None)
 
     def by_name(self, name: str) -> Person | None:
-        """After a rename, the old name also stays theirs until the next game."""
-        for person in self.everyone:
-            if person.unseated:
-                continue
-            if same_name(person.name, name) or same_name(person.plays_as or "", name):
-                return person
-        return None
+        people = (person for person in self.everyone if not person.unseated)
+        return next((p for p in people if any(same_name(own, name) for own in p.names)), None)
 
     def free_name(self, name: str) -> None:
         """A guest is about to take this name, so a host with no seat gives it up."""
@@ -207,6 +207,12 @@ class Roster:
     def remove(self, person: Person) -> None:
         (self.watchers if person.watching else self.players).remove(person)
 
+    def give_up(self, person: Person, *, dealt_in: bool) -> None:
+        """They have gone for good. A seat in the latest game stays, for a bot to play."""
+        person.left = True
+        if not dealt_in:
+            self.remove(person)
+
     def move(self, person: Person, *, watching: bool) -> None:
         self.remove(person)
         person.watching = watching
@@ -235,4 +241,4 @@ class Roster:
 
     @property
     def _names_in_use(self) -> list[str]:
-        return [name for p in self.everyone for name in (p.name, p.plays_as) if name]
+        return [name for p in self.everyone for name in p.names]

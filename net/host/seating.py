@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Rename
+from farkle.game.table import Seat
 from farkle.rooms.commands import Sit, Watch
-from farkle.rooms.room import renaming
-from farkle.rulebook.badges import badge_named
+from farkle.rooms.room import CheckGame, renaming
+from farkle.rulebook.badges import badge_named, wearing_named
 from farkle.rulebook.dice import Loadout
 from farkle.storage.catalogue import parse_loadout
 from farkle.text import new_name, one_line
@@ -18,7 +19,7 @@ from net.host.admission import bar, pass_held_by
 from net.host.chat import ChatQueue
 from net.host.feed import Feed
 from net.host.games import Games
-from net.host.own_dice import check_may_bring, hand_out
+from net.host.own_dice import check_may_bring, check_own_dice, hand_out
 from net.host.roster import Person, Roster, check_brought
 from net.wire import limits
 from net.wire.protocol import VERSION, Hello, Named, Refused
@@ -39,11 +40,12 @@ class Seating:
         feed: Feed,
         chat: ChatQueue,
         remember: Callable[[], None],
+        check_game: CheckGame,
     ) -> None:
         self.people: dict[Peer, Person] = {}
         self._roster, self._games, self._door = roster, games, door
         self._connections, self._feed, self._chat = connections, feed, chat
-        self._remember = remember
+        self._remember, self._check_game = remember, check_game
 
     def news(self, text: str, about: Person | None = None, *, warning: bool = False) -> None:
         self._roster.changed = True
@@ -123,10 +125,9 @@ class Seating:
         person.equip(games.rules, dice, badge)
         return person
 
-    def _brought(
-        self, hello: Hello, dice: Loadout = (), badge: str | None = None
-    ) -> tuple[Loadout, str | None]:
-        """These dice and this badge, but for what the guest asks for. Raises BadInput."""
+    def _brought(self, hello: Hello, person: Person | None = None) -> tuple[Loadout, str | None]:
+        """Their dice and badge, but for what the guest asks for. Raises BadInput."""
+        dice, badge = (person.loadout, person.badge) if person else ((), None)
         games, asked = self._games, badge_named(hello.badge) if hello.badge else None
         if hello.badge:
             badge = asked.name if asked else None
@@ -136,7 +137,8 @@ class Seating:
         check_may_bring(games.options, what, flag)
         with games.slow_check():
             dice = parse_loadout(hello.loadout, games.rules) if hello.loadout else dice
-            check_brought(games.rules, dice, badge)
+            seat = Seat(person.name if person else "Guest", None, wearing_named(dice, badge))
+            check_own_dice(games, seat, person, self._check_game)
         return dice, badge
 
     def _change_brought(self, person: Person, hello: Hello) -> str:
@@ -144,7 +146,7 @@ class Seating:
             return ""
         dice, badge = person.loadout, person.badge
         try:
-            person.equip(self._games.rules, *self._brought(hello, dice, badge))
+            person.equip(self._games.rules, *self._brought(hello, person))
         except BadInput as error:
             stay = ["Their dice stay as they were."] if hello.loadout else []
             stay += ["Their badge stays as it was."] if hello.badge else []
@@ -208,7 +210,7 @@ class Seating:
             return
         for person in [player for player in roster.players if not player.wants_seat]:
             roster.move(person, watching=True)
-            asleep = person.presence == "asleep" and not person.in_charge
+            asleep = person.presence == "asleep" and not person.keeps_place
             if asleep or person.presence == "covered":  # nothing else would clear them away
                 roster.remove(person)
         for person in self._games.next_seated:
@@ -233,14 +235,10 @@ class Seating:
             games.room_record.tally = games.room_record.tally.renamed({old: name})
         person.name, self._roster.changed = name, True
         self._remember()
-        self.tell_name(person)
+        if person.peer:
+            self._connections.send(person.peer, Named(name))
         if news:
             self.news(news, person)
-
-    def tell_name(self, person: Person) -> None:
-        if person.peer:
-            game = self._games.table.setup.id if self._games.table else None
-            self._connections.send(person.peer, Named(person.name, game, person.plays_as))
 
     def _tell_wish(self, person: Person) -> None:
         """A phone shows whether its owner is down for the next game."""
@@ -342,11 +340,9 @@ class Seating:
 
     def _give_up(self, person: Person, news: str) -> None:
         person.voted = False
-        if self._holds_a_seat(person):
-            person.left = True
-            news += " A bot plays in their place." if self._games.playing else ""
-        else:
-            self._roster.remove(person)
+        self._roster.give_up(person, dealt_in=(dealt_in := self._holds_a_seat(person)))
+        if dealt_in and self._games.playing:
+            news += " A bot plays in their place."
         self.news(news, person)
         self.reseat()
         self._remember()

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from farkle.rooms.bot_runner import built_in_only
 from net.door.connections import Peer
 from net.door.marks import key_mark
-from net.host.copies import Arriving, claim_of, played_without, wins
+from net.host.copies import Arriving, claim_of, own_copy, played_without, wins
 from net.host.games import Games
 from net.host.roster import Person, Roster, unseated_host
 from net.wire import limits
@@ -139,10 +139,9 @@ class Succession:
         return not any(peer and peer.welcomed and peer.arrived <= last.heard for peer in others)
 
     def ask(self, peer: Peer, hello: Hello, person: Person) -> Fetch:
-        table = self._games.table
-        own = table.entries if table and table.setup.id == hello.game else ()
+        own = own_copy(self._games.table, hello)
         self._times_asked[person] += 1
-        self.asked[peer] = Arriving(hello, list(own))
+        self.asked[peer] = Arriving(hello, list(own.entries) if own else [])
         peer.reader.longest = limits.COPY_MESSAGE
         return self.ask_for_more(peer)
 

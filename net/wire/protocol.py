@@ -326,8 +326,6 @@ class Bye(Message, frozen=True):
 
 class Named(Message, frozen=True):
     name: Word
-    game: Word | None = None
-    plays_as: Word | None = None
 
 
 class Backup(Message, frozen=True):

@@ -129,7 +129,7 @@ def test_garbage_at_a_guest(data, seated):
         {"type": "said", "name": "Ann", "text": "hello"},
         {"type": "note", "text": "hello", "warning": True},
         {"type": "rejected", "number": 3, "text": "no"},
-        {"type": "named", "name": "Rob", "game": rig.setup.id, "plays_as": "Bob"},
+        {"type": "named", "name": "Rob"},
         {"type": "backup", "nonce": 7, "options": {}, "night": {}, "people": [{"name": "Ann"}]},
         {"type": "fetch", "game": rig.setup.id, "have": 1, "check": 0},
         {"type": "handover", "pin": "0" * 24, "name": "Cy"},

@@ -7,17 +7,20 @@ import msgspec
 import pytest
 
 from farkle import load_rules
-from farkle.game.table import Seat
+from farkle.errors import BadInput
+from farkle.game.table import Seat, Table
 from farkle.rooms.commands import Again, ChooseRules, Start, Watch
 from farkle.rooms.room import next_order
 from farkle.words.rule_card import card_for
 from farkle.words.view import goal
+from net.files.last_games import LastGames
 from net.rooms.hosting import new_host_file, next_rules
 from net.rooms.running import seat_first_players
 from net.wire.options import HostOptions
 from net.wire.protocol import RoomRecord, SavedPerson
+from net.wire.refusals import Reason
 from tests.net.host.test_night import won_by_ann
-from tests.net.rig import HostRig
+from tests.net.rig import GuestRig, HostRig
 from tui.session.lobby import roll_call
 
 
@@ -85,3 +88,50 @@ def test_the_catalogue_that_an_old_file_kept_beside_the_rules_joins_them():
     record = msgspec.convert({"rules": {"target": 4000}, "catalogue": "kcd1"}, RoomRecord)
     assert next_rules(record, load_rules()).catalogue == "kcd1"
     assert "catalogue" not in msgspec.to_builtins(record)
+
+
+def test_dice_that_are_refused_when_typed_are_refused_in_a_hello():
+    def check_game(rules, seats):
+        if any(seat.loadout for seat in seats):
+            raise BadInput("Too large.")
+
+    rig = HostRig(guest_dice=True)
+    rig.host.check_game = check_game
+    bob = rig.join("Bob")
+    bob.say("choosedice", dice=["lucky"])
+    assert bob.got("note")[-1]["text"] == "Too large."
+    rig.join("Bob", token=bob.token, loadout="lucky")
+    assert "Their dice stay as they were. Too large." in rig.notices
+    assert rig.join("Cy", loadout="lucky").refusal == Reason.BAD_DICE
+    rig.host.on_a_server = True  # which only checks each seat's own dice
+    assert not rig.join("Cy", loadout="lucky").got("refused")
+    assert rig.join("Di", loadout="no such die").refusal == Reason.BAD_DICE
+
+
+def test_a_guest_keeps_its_seat_in_the_last_game_through_a_rename_and_watching():
+    rig = GuestRig().seated()
+    ann = {"name": "Ann", "presence": "here", "host": True}
+    rig.hear("lobby", members=[ann], watchers=["Bob"], game=rig.setup.id, dealt_in=["Ann", "Bob"])
+    assert rig.guest.mine == {1}
+    rig.hear("named", name="Rob")
+    assert rig.guest.mine == {1}
+
+
+def test_a_cohost_is_told_of_several_requests_in_one_line():
+    rig = GuestRig().seated()
+    rig.hear("lobby", members=[], wishes=[{"name": "Cy"}, {"name": "Di"}])
+    assert rig.notices.endswith('Cy and Di ask to come in. To agree, type "let NAME in".')
+
+
+def test_a_host_with_no_seat_only_watches():
+    rig = HostRig()
+    assert not rig.host.status.lobby.only_watches("Ann")
+    rig.host.obey(Watch())
+    assert rig.host.status.lobby.only_watches("Ann")
+
+
+def test_a_copy_of_a_finished_game_is_not_the_game_before_it():
+    table = won_by_ann("Bob")[0].host.table
+    games = LastGames(table)
+    games.follow(Table(table.setup, table.entries))
+    assert not games.earlier

@@ -121,7 +121,8 @@ def test_a_new_name_is_a_move():
     rig = HostRig("111234", seats=3)
     bob, _ = rig.join("Bob"), rig.join("Cy")
     bob.say("name", name="Zed")
-    assert seats(rig)[1] == "Zed" and bob.got("named")[0]["plays_as"] == "Bob"
+    assert seats(rig)[1] == "Zed" and bob.got("named")[0]["name"] == "Zed"
+    assert rig.host.briefing.roll_call.dealt_in[1] == "Zed"
     assert rig.join("Bob").refusal == "taken"
     rig.bank()
     assert set(rig.host.status.tally.wins) == {"Ann", "Zed", "Cy"}
