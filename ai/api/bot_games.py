@@ -84,9 +84,7 @@ def matches_for(
         raise BadInput("A simulation needs a bot. For a game alone, give just one, like solved.")
     check_seats_for(len(lineups[0]), "bots")
     terms = seed_or_any(seed), fixed_seats, tuple(loadouts), functions or {}, badges
-    matches = [Match(rules, tuple(map(str.strip, names)), *terms) for names in lineups]
-    matches[0].start()  # refuses more loadouts than seats
-    return matches
+    return [Match(rules, tuple(map(str.strip, names)), *terms) for names in lineups]
 
 
 def outcome(match: Match, played: Run, over: int | None) -> Simulation:

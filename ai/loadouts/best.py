@@ -15,9 +15,10 @@ from farkle.arguments import AnyDice
 from farkle.errors import BadInput
 from farkle.game.state import State, nameless_game
 from farkle.results import Result
-from farkle.rulebook.badges import at_one_table, with_badges
+from farkle.rulebook.badges import at_one_table
 from farkle.rulebook.dice import Badge, Die, Loadout, badge_of, loadout_of, wearing
 from farkle.rulebook.odds import point_step
+from farkle.rulebook.playable import playable_together
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import rules_for
 from farkle.storage.catalogue import parse_loadout
@@ -71,7 +72,9 @@ def best_loadouts(
     if exhaustive is None:
         slower = max(_stakes(rules) / _USUAL_STAKES, 1)
         exhaustive = owned.count() * slower <= MOST_TRIED
-    mine, rival = at_one_table(with_badges([(), parse_loadout(against or "", rules)], badges))
+    mine, rival = at_one_table(
+        playable_together(rules, [(), parse_loadout(against or "", rules)], badges)
+    )
     own = rules_for(rules, mine)
     if against is None and not badge_of(rival):
         return _by_points(own, owned, top, exhaustive, progress)

@@ -14,9 +14,9 @@ from ai.players.registry import BUILT_IN, built_in, make_bot, needs_solution
 from farkle.errors import FarkleError
 from farkle.game.state import Bot, State, nameless_game
 from farkle.rooms.rivals import own_dice
-from farkle.rulebook.badges import check_one_each, with_badges
 from farkle.rulebook.dice import Badge, Loadout, badge_of
 from farkle.rulebook.in_force import house_rules_in
+from farkle.rulebook.playable import playable_together
 from farkle.rulebook.rules import Rules, first_equal
 from farkle.text import listed
 
@@ -67,10 +67,7 @@ class Match:
         """A rival who was given no dice brings its own."""
         bots = enumerate(self.bots)
         own = [() if n in self.functions else own_dice(bot, self.rules) for n, bot in bots]
-        check_one_each(self.badges, len(self.bots), "badges")
-        worn = with_badges(
-            self.loadouts, self.badges, own if any(own[len(self.loadouts) :]) else ()
-        )
+        worn = playable_together(self.rules, self.loadouts, self.badges, own)
         object.__setattr__(self, "loadouts", tuple(worn))
 
     @property
@@ -104,10 +101,8 @@ class Match:
 
     def start(self, first: int = 0) -> State:
         """A new game, with that bot in the first seat."""
-        count = len(self.bots)
-        check_one_each(self.loadouts, count)
-        dice = [*self.loadouts, *[()] * (count - len(self.loadouts))]
-        return nameless_game(first_equal(self.rules), count, [dice[n] for n in self._order(first)])
+        dice = [self.loadouts[n] for n in self._order(first)]
+        return nameless_game(first_equal(self.rules), len(dice), dice)
 
     def _order(self, first: int) -> list[int]:
         """The bot in each seat."""

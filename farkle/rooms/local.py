@@ -39,7 +39,7 @@ from farkle.rooms.room import (
 from farkle.rooms.status import RoomStatus
 from farkle.rooms.tally import Tally
 from farkle.rooms.ticker import Ticker
-from farkle.rulebook.badges import check_one_each, with_badges
+from farkle.rulebook.badges import with_badges
 from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.presets import PRESETS
 from farkle.rulebook.rules import Rules
@@ -403,7 +403,5 @@ def with_loadouts(
     seats: Sequence[Seat], loadouts: Sequence[Loadout], badges: Sequence[Badge | None] = ()
 ) -> list[Seat]:
     """The first seats get these dice, in order."""
-    check_one_each(loadouts, len(seats))
-    check_one_each(badges, len(seats), "badges")
     worn = with_badges(loadouts, badges, [seat.loadout for seat in seats])
     return [replace(seat, loadout=dice) for seat, dice in zip(seats, worn, strict=True)]

@@ -69,7 +69,10 @@ def with_badges(
     loadouts: Sequence[Loadout], badges: Sequence[Badge | None], own: Sequence[Loadout] = ()
 ) -> list[Loadout]:
     """Each seat's dice with its badge. Any list may stop short, and a seat that is past the end of
-    `loadouts` keeps its `own` dice."""
+    `loadouts` keeps its `own` dice. If given, `own` has every seat's, and no list may be longer."""
+    if own:
+        check_one_each(loadouts, len(own))
+        check_one_each(badges, len(own), "badges")
     every = [*loadouts, *own[len(loadouts) :]]
     for seat, badge in enumerate(badges):
         if badge:

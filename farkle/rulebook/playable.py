@@ -158,10 +158,13 @@ def _check_badge(rules: Rules, badge: Badge) -> None:
 
 
 def playable_together(
-    rules: Rules, loadouts: Sequence[Loadout], badges: Sequence[Badge | None]
+    rules: Rules,
+    loadouts: Sequence[Loadout],
+    badges: Sequence[Badge | None],
+    own: Sequence[Loadout] = (),
 ) -> list[Loadout]:
     """Each seat's dice with its badge. Raises BadInput, though each alone may be fine."""
-    return [playable_with(rules, each) for each in with_badges(loadouts, badges)]
+    return [playable_with(rules, each) for each in with_badges(loadouts, badges, own)]
 
 
 def playable_with(rules: Rules, dice: Iterable[Die]) -> Loadout:
