@@ -1,7 +1,5 @@
 """What a scorekeeper changes outside a turn: the players, their seats and scores, the target."""
 
-from dataclasses import replace
-
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import (
     Add,
@@ -45,6 +43,7 @@ from farkle.game.turn_order import (
 )
 from farkle.rulebook.arithmetic import closes, may_take
 from farkle.rulebook.playable import playable
+from farkle.rulebook.rules import with_target
 from farkle.text import nobody_called, player_name, same_name
 
 
@@ -166,7 +165,7 @@ def _adjust(state: State, seat: int, points: int) -> Outcome:
 
 
 def _retarget(state: State, target: int) -> Outcome:
-    rules = playable(replace(state.rules, target=target, rounds=0))
+    rules = playable(with_target(state.rules, target))
     after = changed(state, rules=rules, play_off=())
     if not state.over:
         return _settled(after, TargetChanged(target))

@@ -10,7 +10,7 @@ from typing import Self
 import msgspec
 
 from farkle.errors import FarkleError, IllegalAction
-from farkle.game.actions import Decision, Entry, Redo, Rename, Undo
+from farkle.game.actions import Decision, Entry, Redo, Rename, Target, Undo
 from farkle.game.amendments import seat_of
 from farkle.game.history import Step
 from farkle.game.table import Seat, Setup, Table
@@ -42,7 +42,7 @@ from farkle.rooms.ticker import Ticker
 from farkle.rulebook.badges import with_badges
 from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.presets import PRESETS
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.rules import Rules, with_target
 from farkle.storage import record, store
 from farkle.storage.config import PACE
 from farkle.storage.full_game import full_game
@@ -180,6 +180,8 @@ class LocalRoom(Room):
         if isinstance(entry, Rename):
             table = self._table
             entry = renaming(table.seats[seat_of(table.state, entry.old)].name, entry.new)
+        if isinstance(entry, Target) and self.keeps_score:
+            self._check_target(entry.points)
         if (referee := self._referee) is None or isinstance(entry, Rename):
             self._table.submit(entry, number=number)
             return
@@ -204,6 +206,13 @@ class LocalRoom(Room):
                 self._next_rival()
             case _:
                 raise IllegalAction(command.not_here)
+
+    def _check_target(self, target: int) -> None:
+        """The checks of a new game. The engine makes fewer, since it must replay every save."""
+        state, seats = self._table.state, self._table.seats
+        playing = [seats[seat] for seat in state.playing_order if not state.players[seat].removed]
+        rules = new_setup("score", with_target(state.rules, target), playing).rules
+        self._check_game(rules, playing)
 
     def _next_rival(self) -> None:
         raise IllegalAction(NextRival.not_here)

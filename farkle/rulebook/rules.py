@@ -325,7 +325,12 @@ def _first_equal(rules: Rules, _catalogue: str) -> Rules:
     return rules
 
 
+def with_target(rules: Rules, target: int) -> Rules:
+    """A target takes the place of fixed rounds."""
+    return replace(rules, target=target, rounds=0)
+
+
 @lru_cache(maxsize=256)
 def untimed(rules: Rules) -> Rules:
     """For comparing rules, however long each game is set to run."""
-    return replace(rules, target=MOST_POINTS, rounds=0)
+    return with_target(rules, MOST_POINTS)

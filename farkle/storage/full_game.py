@@ -1,9 +1,7 @@
 """The classic game is over in two turns. Chosen from a list, it is played to a higher target."""
 
-from dataclasses import replace
-
 from farkle.rulebook.presets import PRESETS, preset_called
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.rules import Rules, with_target
 from farkle.storage.config import load_config, usual_game
 from farkle.storage.rules_file import load_rules
 
@@ -16,7 +14,7 @@ def is_short(rules: Rules) -> bool:
 
 def full_game(rules: Rules) -> Rules:
     """The short game is played to the target in the settings, or else to `FULL_TARGET`."""
-    return replace(rules, target=load_config().target or FULL_TARGET) if is_short(rules) else rules
+    return with_target(rules, load_config().target or FULL_TARGET) if is_short(rules) else rules
 
 
 def chosen_rules(name: str = "") -> Rules:

@@ -15,7 +15,7 @@ from farkle.rulebook.effect import check_effect
 from farkle.rulebook.plain import from_plain, nested, plain_value
 from farkle.rulebook.playable import playable
 from farkle.rulebook.presets import ALIASES, PRESETS, preset_called
-from farkle.rulebook.rules import FIELDS, Rules
+from farkle.rulebook.rules import FIELDS, TARGETS, Rules, with_target
 from farkle.rulebook.values import HANDS, MOST_PITS, as_faces, hand_in, hand_key, is_win
 from farkle.storage.files import changing, saving, write_whole
 from farkle.storage.folders import config_file
@@ -61,11 +61,12 @@ def load_rules(
         changes = [setting_in(text) for text in texts]
     if target is not None:
         changes.insert(0, ("target", target))
+    before = _source(source)
     if sets_target(changes):
-        changes.insert(0, ("rounds", 0))  # a new target replaces the source's rounds
+        before = with_target(before, TARGETS[1])  # until the changes give theirs
     if rounds is not None:
         changes.append(("rounds", rounds))
-    return playable(with_changes(_source(source), changes))
+    return playable(with_changes(before, changes))
 
 
 def sets_target(changes: Iterable[tuple[str, Any]]) -> bool:
