@@ -43,7 +43,7 @@ from farkle.game.refusals import (
 )
 from farkle.game.state import Bot, Offer, State, changed, options, throw_risk
 from farkle.game.turn_order import Outcome, end_turn, win_at_once
-from farkle.rulebook.banking import bankable
+from farkle.rulebook.banking import bankable, is_bankable
 from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import Sets, keeps, left_after, sets_after
 
@@ -157,8 +157,10 @@ def _set_aside(state: State, move: Keep | Bank) -> Outcome:
     which = lettered(state, move).which if state.which or move.which else ()
     kept = Kept(state.seat, dice, paid, state.stake + paid.points, which)
     banks = isinstance(move, Bank)
-    if banks and (refusal := bad_bank(state, dice, paid)):
-        raise IllegalAction(refusal)
+    if banks and not is_bankable(
+        state.own_rules, state.showing, dice, paid, state.minimum - state.stake
+    ):
+        raise IllegalAction(bad_bank(state, dice, paid))
     if paid.wins:
         how: Literal["hand", "exact"] = "hand" if any(h.wins for h in paid.parts) else "exact"
         return _won(state, kept.stake, how, kept)

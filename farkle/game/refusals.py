@@ -7,7 +7,7 @@ from farkle.errors import IllegalAction
 from farkle.game.actions import Cause, Roll
 from farkle.game.lettering import no_letters
 from farkle.game.state import State, options
-from farkle.rulebook.banking import bankable, is_enough, least_bank, why_no_bank
+from farkle.rulebook.banking import bankable, least_bank, why_no_bank
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import JOKER, LETTERS, SIDES, spell_dice
 from farkle.rulebook.odds import point_step
@@ -112,8 +112,9 @@ def bad_keep(state: State, dice: Dice) -> str:
             f"You can't finish with {hand}: you would have to throw again, and go past the target."
         )
     legal = keeps(state.own_rules, state.showing, state.sets, state.points_to_go)
-    if dice in legal and (refusal := bad_bank(state, dice, legal[dice])):  # on a last throw
-        return refusal
+    banks = bankable(state.own_rules, state.showing, legal, state.minimum - state.stake)
+    if dice in legal and dice not in banks:  # on a last throw
+        return bad_bank(state, dice, legal[dice])
     return f"{KEEP_ALL}: {spell_dice(next(iter(legal)))}."
 
 
@@ -137,12 +138,11 @@ def _past_the_target(state: State, excess: int) -> str:
     return f"That goes {excess:,} past the target: you must land on {state.rules.target:,} exactly."
 
 
-def bad_bank(state: State, dice: Dice, paid: Score) -> str | None:
-    """Why `bankable` leaves out these dice, if it does."""
+def bad_bank(state: State, dice: Dice, paid: Score) -> str:
+    """Why these dice can't be banked. Call it only if `is_bankable` says so."""
     if barred := why_no_bank(state.own_rules, state.showing, dice, wins=paid.wins):
         return f"{barred} {_instead(state)}"
-    enough = is_enough(paid, state.minimum - state.stake)
-    return None if enough else _too_few(state, state.stake + paid.points)
+    return _too_few(state, state.stake + paid.points)
 
 
 def _instead(state: State) -> str:
@@ -209,6 +209,18 @@ def bad_total(state: State, points: int) -> str | None:
     if limit := state.rules.throws:
         return f"No turn of at most {plural(limit, 'throw')} can bank exactly {points:,}."
     return f"No turn makes exactly {points:,} under these rules."
+
+
+def hides_a_win(state: State, points: int) -> str | None:
+    """Why not to take a total that only a winning hand leads to. It is for a total that has just
+    been typed: `bad_total` lets it pass, since saved games hold some."""
+    gain, legal = points - state.stake, options(state) if state.showing else {}
+    if not any(paid.wins for paid in legal.values()) or bad_total(state, points):
+        return None
+    ways = [dice for dice, paid in legal.items() if _leads_to(state, dice, paid, gain)]
+    if gain != state.points_to_go and all(legal[dice].wins for dice in ways):
+        return f'Those dice win the game: type "bank {spell_dice(ways[0])}".'
+    return None
 
 
 def _can_end_on(state: State, gain: int) -> bool:

@@ -10,9 +10,10 @@ from typing import Self
 import msgspec
 
 from farkle.errors import FarkleError, IllegalAction
-from farkle.game.actions import Decision, Entry, Redo, Rename, Target, Undo
+from farkle.game.actions import Decision, Entry, Redo, Rename, Target, Total, Undo
 from farkle.game.amendments import seat_of
 from farkle.game.history import Step
+from farkle.game.refusals import hides_a_win
 from farkle.game.table import Seat, Setup, Table
 from farkle.rooms.bot_runner import Bots, Job, MakeBot, built_in_only
 from farkle.rooms.carried_over import carried_over
@@ -180,6 +181,8 @@ class LocalRoom(Room):
         if isinstance(entry, Rename):
             table = self._table
             entry = renaming(table.seats[seat_of(table.state, entry.old)].name, entry.new)
+        if isinstance(entry, Total) and self.keeps_score:
+            self._check_total(entry.points, number)
         if isinstance(entry, Target) and self.keeps_score:
             self._check_target(entry.points)
         if (referee := self._referee) is None or isinstance(entry, Rename):
@@ -206,6 +209,11 @@ class LocalRoom(Room):
                 self._next_rival()
             case _:
                 raise IllegalAction(command.not_here)
+
+    def _check_total(self, points: int, number: int) -> None:
+        self._table.check_turn(None, number)
+        if refusal := hides_a_win(self._table.state, points):
+            raise IllegalAction(refusal)
 
     def _check_target(self, target: int) -> None:
         """The checks of a new game. The engine makes fewer, since it must replay every save."""

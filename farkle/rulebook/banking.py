@@ -106,12 +106,15 @@ def is_enough(paid: Score, short: int) -> bool:
     return paid.wins or paid.points >= short
 
 
+def is_bankable(rules: Rules, throw: Dice, kept: Dice, paid: Score, short: int) -> bool:
+    """On a stake that is `short` of the least bank."""
+    return is_enough(paid, short) and not why_no_bank(rules, throw, kept, wins=paid.wins)
+
+
 def bankable(
     rules: Rules, throw: Dice, legal: Mapping[Dice, Score], short: int
 ) -> dict[Dice, Score]:
     """Those of a throw's keeps that may be banked, on a stake that is `short` of the least bank."""
     return {
-        kept: paid
-        for kept, paid in legal.items()
-        if is_enough(paid, short) and may_bank(rules, throw, kept, paid)
+        kept: paid for kept, paid in legal.items() if is_bankable(rules, throw, kept, paid, short)
     }
