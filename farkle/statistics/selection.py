@@ -27,6 +27,11 @@ class Edits(msgspec.Struct):
     def name(self, spelt: str) -> str:
         return self.merged.get(name_key(spelt), spelt)
 
+    def meant(self, typed: str, names: Iterable[str]) -> str:
+        """Who is meant, among names after merging. A name that is still there means itself."""
+        name = one_line(typed)
+        return name if any(same_name(name, each) for each in names) else self.name(name)
+
     def counted(self, saved: Iterable[Copy]) -> list[Copy]:
         return [each for each in distinct(saved) if each.game not in self.forgotten]
 
@@ -106,6 +111,12 @@ def _merge(edits: Edits, old: str, new: str, games: list[Digest]) -> tuple[str, 
 
 def names_in(games: Iterable[Digest]) -> list[str]:
     return [name for game in games for name, _, _ in game.finishes]
+
+
+def known_person(typed: str, edits: Edits, games: Iterable[Digest]) -> str:
+    """`known_name`, in games to which the edits have been applied."""
+    names = names_in(games)
+    return known_name(edits.meant(typed, names), names)
 
 
 def known_name(typed: str, names: Iterable[str]) -> str:

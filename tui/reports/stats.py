@@ -32,7 +32,7 @@ def report(out: Output, name: str | None = None, wanted: Filter = EVERY_GAME) ->
     edits = selection.load_edits()
     games = edits.applied(saved_digests(out.warn))
     if name is not None:
-        name = selection.known_name(edits.name(name), selection.names_in(games))
+        name = selection.known_person(name, edits, games)
     nothing = "No saved game matches that." if games else NO_SAVES
     games = list(filter(wanted.passes, games))
     reviews = defaultdict[str, list[Reviewed]](list)

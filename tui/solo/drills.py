@@ -11,10 +11,10 @@ from ai.coaching.lessons import costliest_habit
 from ai.coaching.review import review
 from farkle.errors import FarkleError
 from farkle.game.table import Table
-from farkle.statistics.selection import known_name, load_edits, names_in
+from farkle.statistics.selection import known_person, load_edits
 from farkle.statistics.summaries import saved_digests
 from farkle.storage import store
-from farkle.text import plural
+from farkle.text import one_line, plural
 from tui.console.output import Output
 from tui.solo.practice import DrillSource, deal, nothing_to_judge, nothing_to_practise, source_in
 from tui.solo.progress import Progress, Tried, keep_progress, load_progress
@@ -71,13 +71,14 @@ def _gathered(
 
 def drill(out: Output, player: str | None, me: str, today: date) -> None:
     """The drills that are due again, and then new ones. Each comes back until it is learnt."""
-    out, name = out.for_dialogue(), player or me
+    out, name = out.for_dialogue(), one_line(player or me)
     progress = load_progress(name)
     with out.progress("Going over your games") as advance:
         found, nothing = _gathered(games_of(player, me, out.warn), progress, today, advance)
     if not (found or nothing):
         if player and store.saves():
-            known_name(player, names_in(load_edits().applied(saved_digests(lambda skipped: None))))
+            edits = load_edits()
+            known_person(player, edits, edits.applied(saved_digests(lambda skipped: None)))
         raise FarkleError(f"There is no saved game of yours yet. {_PLAY}")
     if not found:
         out.console.print(nothing)

@@ -44,9 +44,8 @@ def source_in(save: Path | None, table: Table, player: str | None, edits: Edits)
     """With no `player`, for every person in the game."""
     seats = set(table.people)
     if player:
-        names, name = edits.names([seat.name for seat in table.seats]), player.strip()
-        if not any(same_name(each, name) for each in names):
-            name = edits.name(name)
+        names = edits.names([seat.name for seat in table.seats])
+        name = edits.meant(player, names)
         seats = {n for n, each in enumerate(names) if same_name(each, name)}
     made = store.bot_moves(save) if save and seats else ()
     return DrillSource(table, seats, {n for n, moves in enumerate(made) if moves})

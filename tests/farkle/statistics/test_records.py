@@ -268,3 +268,9 @@ def test_a_copy_that_was_set_aside_is_a_save_only_once_it_is_taken_up():
     assert not (store.saves() or store.any_saves())
     store.remember(aside)
     assert store.saves() == [aside] and store.any_saves()
+
+
+def test_a_merged_name_is_followed_however_it_is_spaced():
+    saved("1000")
+    run("stats", "--merge", "Ann", "Anna")
+    assert list(players(" Ann ")) == ["Anna"]
