@@ -75,15 +75,20 @@ def ask_scored_game(
     out: Output, rules: Rules | None, players: Sequence[str]
 ) -> tuple[Rules, Sequence[str]]:
     """Whichever of the rules and the players were not given."""
-    last = None if rules and players else last_scored()
-    names = last.state.names_in_order if last else ()
+    last_rules, names = (None, ()) if rules and players else last_sheet()
     while True:
-        chosen = rules or ask_rules(out, last.state.rules if last else None)[1]
+        chosen = rules or ask_rules(out, last_rules)[1]
         try:
             return chosen, players or ask_players(out, chosen, names)
         except Back:
             if rules:
                 raise
+
+
+def last_sheet() -> tuple[Rules | None, Sequence[str]]:
+    """The rules and the names to offer again."""
+    last = last_scored()
+    return (last.state.rules, last.state.names_in_order) if last else (None, ())
 
 
 def last_scored() -> Table | None:

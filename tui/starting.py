@@ -43,7 +43,7 @@ from tui.questions import (
     ask_name,
     ask_scored_game,
     ask_table_nearby,
-    last_scored,
+    last_sheet,
     named_or_me,
 )
 from tui.session.coaching import Coach
@@ -295,11 +295,10 @@ class Start:
         def set_up(chosen: Rules, names: Sequence[str]) -> Setup:
             return self._setup("score", chosen, self._bringing_again(seats_for(names, ()), chosen))
 
-        last = last_scored()
+        last_rules, names = last_sheet()
         if at_a_terminal() and not rules_given:
-            rules = last.state.rules if last else chosen_rules()
+            rules = last_rules or chosen_rules()
         self._brought(rules)  # so that a misspelt die is refused here, and not on a phone
-        names = last.state.names_in_order if last else ()
         sheet = BlankSheet(rules, names, set_up, self._options, self._bot, self._save, check_game)
         self._sit(sheet)
 
