@@ -400,3 +400,12 @@ def test_the_lesson_runs_in_a_jupyter_kernel(tmp_path, monkeypatch):
     for interval in intervals:
         low, high = json.loads(interval["text/plain"])
         assert 0.3 < low < high < 0.7
+
+
+def test_bots_may_not_have_dice_and_a_badge_that_are_playable_only_apart():
+    rules = farkle.load_rules("classic", ["hot_dice=must"])
+    dice = "1:0:0:0:1:0 x2, 1:0:0:0:0:0 x2, 0:0:1:0:0:0, 0:0:0:0:1:0"
+    with pytest.raises(farkle.BadInput, match="hot dice at every throw"):
+        farkle.simulate(rules, ["solved"], 10, loadouts=[dice], badges=["cut"])
+    with pytest.raises(farkle.BadInput, match="hot dice at every throw"):
+        farkle.length(rules, loadouts=[dice], badges=["cut"])
