@@ -9,7 +9,7 @@ import pytest
 from ai.players.checks import check_game
 from ai.players.registry import make_bot
 from farkle import BadInput, IllegalAction, Rules
-from farkle.game.actions import Add, Rename, Total, Undo
+from farkle.game.actions import Add, Rename, Target, Total, Undo
 from farkle.game.table import Seat, Table
 from farkle.rooms.commands import Again, Name, NewSheet, Pause, ThrowDice
 from farkle.rooms.local import LocalOptions, LocalRoom
@@ -172,3 +172,15 @@ async def test_another_games_private_file_is_not_used_and_vouches_for_no_bot(roo
     save.write_bytes(record.encode(Table(theirs)))
     room = LocalRoom.resume(save, theirs, made.append, seeded_roller(3), None)
     assert (made, room.options) == (["solved"], LocalOptions())
+
+
+@in_a_loop
+async def test_a_sheet_refuses_a_target_that_a_new_game_would(rooms):  # noqa: F811
+    rules = load_rules("classic", ["farkle_penalty=100000", "farkle_streak=1"])
+    setup, target = new_setup("score", rules, PAIR), Target(1_000_000)
+    room = LocalRoom(setup, LocalOptions(), make_bot, seeded_roller(3), None, check_game)
+    await rooms.open(room)
+    with pytest.raises(BadInput, match="never"):
+        await room.submit(target, 0)
+    await room.submit(Target(500), 0)
+    assert Table(setup, [target]).state.rules.target == 1_000_000  # a save may hold it
