@@ -9,7 +9,7 @@ import pytest
 from ai.players.checks import check_game
 from ai.players.registry import make_bot
 from farkle import BadInput, IllegalAction, Rules
-from farkle.game.actions import Add, Rename, Target, Total, Undo
+from farkle.game.actions import Add, Rename, Roll, Target, Total, Undo
 from farkle.game.table import Seat, Table
 from farkle.rooms.commands import Again, Name, NewSheet, Pause, ThrowDice
 from farkle.rooms.local import LocalOptions, LocalRoom
@@ -184,3 +184,14 @@ async def test_a_sheet_refuses_a_target_that_a_new_game_would(rooms):  # noqa: F
         await room.submit(target, 0)
     await room.submit(Target(500), 0)
     assert Table(setup, [target]).state.rules.target == 1_000_000  # a save may hold it
+
+
+@in_a_loop
+async def test_a_total_that_only_a_winning_hand_makes_is_refused_unless_saved(rooms):  # noqa: F811
+    rules = load_rules("classic", ["hands.666=win"], target=4000)
+    setup, throw = new_setup("score", rules, PAIR), Roll((2, 3, 4, 6, 6, 6))
+    room = await rooms.open(LocalRoom(setup, LocalOptions(), make_bot, seeded_roller(3)))
+    await room.submit(throw, 0)
+    with pytest.raises(IllegalAction, match='win the game: type "bank 6 6 6"'):
+        await room.submit(Total(700), 1)
+    assert Table(setup, [throw, Total(700)]).state.players[0].score == 700
