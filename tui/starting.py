@@ -23,7 +23,7 @@ from farkle.rulebook.rules import Rules
 from farkle.storage import saver, store
 from farkle.storage.config import blaming_config, load_config
 from farkle.storage.full_game import chosen_rules
-from farkle.storage.record import new_setup
+from farkle.storage.record import daily_date, new_setup
 from farkle.text import shell_words
 from tui import unfinished
 from tui.brought import (
@@ -201,7 +201,7 @@ class Start:
         self._sit(room)
 
     def resume(self, path: Path | None, *, anew: bool = False) -> None:
-        from tui.solo import daily, ladder
+        from tui.solo import ladder
 
         warn, pace, address = self._out.warn, self._asked_pace, self._address
         found = path or unfinished.latest(warn, anew=anew) or unfinished.nothing_to_resume()
@@ -215,7 +215,9 @@ class Start:
         setup = store.load(path, lambda torn: None).setup  # the room warns when it opens the file
         if anew and setup.kind != "network":
             raise BadInput("--anew is for a game that was played at a network table.")
-        if day := daily.day_of(setup):
+        if address and not (self._page.asked or unfinished.may_listen(setup)):
+            raise BadInput("--address is for a network table or a page, and this has neither.")
+        if day := daily_date(setup):
             self._daily(setup.seats[0].name, day, path)
             return
         if setup.kind == "network":
@@ -238,9 +240,7 @@ class Start:
         else:
             path = saver.to_go_on_in(path, self._save, warn)
             kind = ladder.LadderRoom if ladder.rival_in(setup) else LocalRoom
-            room = kind.resume(path, setup, self._bot, fair_roller, self._asked_pace, check_game)
-            if address and not (self._page.asked or unfinished.may_listen(setup)):
-                raise BadInput("--address is for a network table or a page, and this has neither.")
+            room = kind.resume(path, setup, self._bot, fair_roller, pace, check_game, self._pace)
             self._coach.tutor |= room.options.tutor
             self._sit(room)
 

@@ -105,10 +105,11 @@ class LocalRoom(Room):
         roller: Roller,
         pace: float | None,
         check_game: CheckGame = any_game,
+        usual_pace: float = PACE,
     ) -> Self:
         private, make = local_file(path, setup.id), make_bot
         if private is None:  # it may be someone else's game
-            private, make = LocalFile(), lambda bot: make_bot(built_in_only(bot))
+            private, make = LocalFile(pace=usual_pace), lambda bot: make_bot(built_in_only(bot))
         options = LocalOptions(private.pace if pace is None else pace, private.tutor, private.dated)
         room = cls(setup, options, make, roller, path, check_game)
         room._resumed = path, private.bot_moves

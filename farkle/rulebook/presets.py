@@ -47,6 +47,7 @@ PRESETS: Mapping[str, Rules] = MappingProxyType(
         kcd2=Rules(target=4000, catalogue="kcd2"),
     )
 )
+DAILY_RULES = replace(PRESETS["classic"], rounds=10)
 ALIASES = {"kcd": "classic"}
 
 

@@ -20,6 +20,7 @@ from farkle.rulebook.badges import BADGES, wearing_named
 from farkle.rulebook.dice import Die
 from farkle.rulebook.plain import from_plain, to_plain
 from farkle.rulebook.playable import playable, playable_with
+from farkle.rulebook.presets import DAILY_RULES
 from farkle.rulebook.rules import Rules, first_equal
 from farkle.rulebook.scoring import loose_hands_matter
 from farkle.storage.json_files import UNREADABLE
@@ -81,9 +82,13 @@ def started(setup: Setup) -> datetime:
     return (moment.astimezone() if moment.year in LOCAL_YEARS else moment).replace(tzinfo=None)
 
 
+def daily_id(day: date, player: str) -> str:
+    return f"{DAILY_ID}{day.isoformat().replace('-', '')}{player}"
+
+
 def daily_date(setup: Setup) -> date | None:
     """The day whose daily game this is, if it is one."""
-    if named := re.match(DAILY_ID + r"(\d{8})", setup.id):
+    if (named := re.match(DAILY_ID + r"(\d{8})", setup.id)) and setup.rules == DAILY_RULES:
         with suppress(ValueError):
             return date.fromisoformat(named[1])
     return None

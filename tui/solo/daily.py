@@ -19,25 +19,24 @@ from ai.players.builtin import Solved
 from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.actions import Roll
 from farkle.game.history import Step, Turn, turns
-from farkle.game.table import DAILY_ID, Seat, Setup, Table
+from farkle.game.table import Seat, Setup, Table
 from farkle.results import Result
 from farkle.rooms.bot_runner import MakeBot
 from farkle.rooms.local import LocalOptions
 from farkle.rooms.mode import Mode
 from farkle.rooms.rollers import fair_roller
 from farkle.rooms.status import RoomStatus
-from farkle.rulebook.presets import PRESETS
+from farkle.rulebook.presets import DAILY_RULES
 from farkle.rulebook.rules import Dice
 from farkle.storage import store
-from farkle.storage.record import daily_date, new_setup
+from farkle.storage.record import daily_date, daily_id, new_setup
 from farkle.text import plural
 from tui.console.output import Output, heading
 from tui.console.theme import Look
 from tui.solo.progress import everyones_folder, folder_name, folder_of
 from tui.solo.rooms import CountedRoom
 
-TURNS = 10
-RULES = replace(PRESETS["classic"], rounds=TURNS)
+TURNS = DAILY_RULES.rounds
 _SQUARES = ((10, "🟩"), (50, "🟨"), (float("inf"), "🟥"))  # for a turn that lost less than so much
 _NO_ZONE = "+00:00"  # ends the start in saves that kept only UTC; a player's own UTC is written Z
 ONE_TRY = "There is one try a day."
@@ -59,16 +58,10 @@ def daily_throw(day: date, steps: Sequence[Step], count: int) -> Dice:
 
 
 def daily_game(name: str, day: date) -> Setup:
-    setup = new_setup("local", RULES, [Seat(name)])
+    setup = new_setup("local", DAILY_RULES, [Seat(name)])
     # The start is by the player's own clock, so that its day is the same wherever it is read.
     now = datetime.now().astimezone().isoformat(timespec="seconds").replace(_NO_ZONE, "Z")
-    game = f"{DAILY_ID}{day.isoformat().replace('-', '')}{folder_name(name)}"
-    return replace(setup, id=game, started=now)
-
-
-def day_of(setup: Setup) -> date | None:
-    """None unless it is a daily game."""
-    return daily_date(setup) if setup.rules == RULES else None
+    return replace(setup, id=daily_id(day, folder_name(name)), started=now)
 
 
 def daily_file(name: str, day: date) -> Path:
@@ -247,7 +240,7 @@ class DailyRoom(CountedRoom):
         """This person's try, new or where it was left. That keeps its pace, unless one is asked."""
         path, setup = daily_file(name, day), daily_game(name, day)
         if is_begun(path):
-            room = cls.resume(path, setup, make_bot, fair_roller, asked_pace)
+            room = cls.resume(path, setup, make_bot, fair_roller, asked_pace, usual_pace=pace)
         else:
             room = cls(setup, LocalOptions(pace), make_bot, fair_roller, path)
         room._look = look
@@ -255,7 +248,7 @@ class DailyRoom(CountedRoom):
 
     @cached_property
     def _day(self) -> date:
-        day = day_of(self.table.setup)
+        day = daily_date(self.table.setup)
         assert day
         return day
 
