@@ -194,3 +194,14 @@ def _streak(name, day):
 def test_a_save_with_no_zone_counts_if_it_was_that_day_anywhere(started, streak):
     played("threshold:0", started=f"2026-{started}:00+00:00")
     assert result()["streak"] == streak
+
+
+def test_a_resumed_try_refuses_an_address():
+    played("solved", rounds=2)
+    done = run("resume", daily_file("Ann", DAY), "--address", "127.0.0.1", status=2)
+    assert "--address is for a network table" in done.stderr
+
+
+def test_a_try_whose_private_file_is_lost_has_the_usual_pace():
+    played("solved", rounds=2)
+    assert DailyRoom.of("Ann", DAY, None, 3, make_bot, Look(plain=True)).options.pace == 3
