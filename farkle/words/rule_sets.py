@@ -38,6 +38,9 @@ def rule_sets() -> dict[str, RuleSet]:
 
 
 def name_among(sets: dict[str, RuleSet], rules: Rules) -> str:
-    """The set that these rules are, however long the game. It is empty if they are none."""
+    """The set that these rules are, however long the game. It is empty if they are none.
+
+    Unlike `preset_name` it minds the catalogue, which choosing that set would change.
+    """
     game = untimed(rules), rules.catalogue
     return next((n for n, (_, each) in sets.items() if (untimed(each), each.catalogue) == game), "")

@@ -3,12 +3,12 @@ import pytest
 from farkle import load_rules
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.plain import to_plain
-from farkle.rulebook.presets import title
+from farkle.rulebook.presets import PRESETS, preset_name, title
 from farkle.rulebook.rules import value_of
 from farkle.rulebook.scoring import worth
 from farkle.storage.catalogue import parse_loadout
 from farkle.words.rule_card import card_for, rule_card
-from farkle.words.rule_sets import ABOUT
+from farkle.words.rule_sets import ABOUT, name_among, rule_sets
 from net.guest.checks import read_rules
 from tests.kit import table_for
 
@@ -69,3 +69,11 @@ def test_a_presets_few_words_give_what_its_hands_pay():
     assert ABOUT["box"].endswith(f"three 1s score {worth(load_rules('box'), (1, 1, 1)).points}")
     (four,) = {worth(load_rules("party"), (face,) * 4).points for face in range(2, 7)}
     assert ABOUT["party"].endswith(f"any four of a kind scores {four:,}")
+
+
+def test_a_list_names_rules_as_a_title_does_unless_the_catalogue_differs():
+    sets = rule_sets()
+    for name, rules in PRESETS.items():
+        assert name_among(sets, rules) == preset_name(rules) == name
+    other = load_rules("box", ["catalogue=kcd1"])
+    assert (name_among(sets, other), preset_name(other)) == ("", "box")
