@@ -274,3 +274,9 @@ def test_a_merged_name_is_followed_however_it_is_spaced():
     saved("1000")
     run("stats", "--merge", "Ann", "Anna")
     assert list(players(" Ann ")) == ["Anna"]
+
+
+def test_a_game_alone_is_shown_with_a_winner_and_is_no_win():
+    saved("1000", "Ann")
+    assert json.loads(run("show", "--json"))["winners"] == ["Ann"]
+    assert (players()["Ann"]["games"], players()["Ann"]["wins"]) == (1, 0)
