@@ -23,6 +23,7 @@ from farkle.words.viewer import Controls, Viewer
 # thrown, or a turn with real dice entered.
 Phase = Literal["lobby", "wait", "pick", "offer", "throw", "enter", "over"]
 WHO_IS_PLAYING = "Who is playing?"
+NOT_LET_IN_YET = "Waiting for the host to let you in."
 PICK_KEYS = "Pick with the arrows and Space"
 
 
@@ -53,6 +54,11 @@ def phase_of(table: Table | None, viewer: Viewer) -> Phase:
     return "throw" if viewer.status.to_throw else "wait"
 
 
+def admitted(table: Table | None, status: RoomStatus) -> bool:
+    """False while someone waits to be let in, and knows nothing of the table."""
+    return status.connected or bool(table or status.lobby.members)
+
+
 def enters_scores(table: Table, status: RoomStatus) -> bool:
     """Are real dice entered here? Someone who watches a score sheet enters none."""
     return table.setup.kind == "score" and bool(status.mine)
@@ -78,6 +84,12 @@ def buttons(table: Table | None, viewer: Viewer, phase: Phase) -> tuple[Button, 
         others = ["yes", "no", *others]
     others += ["rules", "say"] if viewer.network else ["rules"]
     return _in_a_row(tuple(first), tuple(others))
+
+
+def turn_buttons(viewer: Viewer) -> list[str]:
+    """Those for a usual throw, which a phone keeps in place between its turns."""
+    first, others = _for_the_phase(None, viewer, "pick")
+    return first + others
 
 
 def _for_the_phase(
@@ -133,8 +145,8 @@ def status(table: Table | None, viewer: Viewer, phase: Phase) -> Line:
         wish = lobby.wishes[0]
         how = how_to_agree(wish.name, alone=len(lobby.wishes) == 1)
         return line(f"{wish.news()} {how}", "warning")
-    if not viewer.status.connected and table is None and not viewer.members:
-        return line("Waiting for the host to let you in.", "warning")
+    if not admitted(table, viewer.status):
+        return line(NOT_LET_IN_YET, "warning")
     if not viewer.status.connected and phase != "over":
         return line(connection_lost(viewer.status.on_a_server), "warning")
     if table is None and not viewer.network:
@@ -156,6 +168,13 @@ def status(table: Table | None, viewer: Viewer, phase: Phase) -> Line:
             how = "tap Throw" if viewer.controls == "touch" else "press Enter to throw"
             return line(f"Your dice, {state.player.name}: {how}.", "prompt")
     return _waiting(state, viewer)
+
+
+def or_by_hand(page_url: str, room_code: str | None) -> Line:
+    """What follows "scan". The address's secret is too long to type, so the page takes a code."""
+    address = line(", or open ", "", (page_url.partition("//")[2].partition("/")[0], "banner"))
+    code = line(" and type ", "", (room_code, "banner")) if room_code else Line()
+    return Line(address.spans + code.spans)
 
 
 def connection_lost(on_a_server: bool) -> str:

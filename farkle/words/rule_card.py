@@ -32,7 +32,7 @@ _RUNS = {SHAPES[run]: f"{run[0]}-{run[-1]}" for run in (FACES[:5], FACES[1:], FA
 @dataclass(frozen=True, slots=True)
 class HandRow:
     name: str
-    example: str
+    dice: Dice  # an example
     pays: str  # with a + after it, if other dice that make the hand pay more
 
 
@@ -47,8 +47,8 @@ class RuleCard:
     title: str
     hands: tuple[HandRow, ...]  # all but three or more alike
     alike: tuple[AlikeRow, ...]
-    how_to_play: tuple[str, ...]
     conditions: tuple[str, ...]  # the house rules, and how the game ends
+    sentences: tuple[str, ...]  # how to play, and then the conditions
 
 
 class OnCard(NamedTuple):
@@ -81,7 +81,8 @@ def rule_card(rules: Rules, joker: bool = False, badges: tuple[str, ...] = ()) -
     conditions = (*badges, *filter(None, (sentence(rules, key) for key in _SENTENCES)))
     if joker:
         conditions = (_joker(rules), *conditions)
-    return RuleCard(title(rules), _hand_rows(rules), _alike_rows(rules), how_to_play, conditions)
+    tables = _hand_rows(rules), _alike_rows(rules)
+    return RuleCard(title(rules), *tables, conditions, how_to_play + conditions)
 
 
 def sentence(rules: Rules, key: str) -> str:
@@ -95,7 +96,7 @@ def sentence(rules: Rules, key: str) -> str:
 def summary(rules: Rules) -> str:
     """What someone joining a table most needs to know."""
     card = rule_card(rules)
-    special = [row.name for row in card.hands if " " in row.example]
+    special = [row.name for row in card.hands if len(row.dice) > 1]
     runs = [run for name, run in _RUNS.items() if name in special]
     others = [name for name in special if name not in _RUNS]
     scoring = [f"Runs score too: {listed(runs)}."] if runs else []
@@ -137,7 +138,7 @@ def _hand_rows(rules: Rules) -> tuple[HandRow, ...]:
     for members in families.values():
         least, hand = min(reversed(members), key=lambda member: member[0])
         more = "+" if any(points > least for points, _ in members) else ""
-        row = HandRow(hand.name, spell_dice(hand.dice), _pays(rules, hand.dice) + more)
+        row = HandRow(hand.name, hand.dice, _pays(rules, hand.dice) + more)
         rows.append(((0, hand.dice[0]) if len(hand.dice) == 1 else (1, least), row))
     ordered = [row for _, row in sorted(rows, key=lambda each: each[0])]
     return (*ordered, *_no_score_rows(rules))
@@ -150,7 +151,7 @@ def _no_score_rows(rules: Rules) -> list[HandRow]:
     examples = (dice for dice, each in paid if each and each.parts[0].name == "no score")
     name = f"nothing, with all {rules.dice} dice"
     dice = next(examples, None)
-    return [HandRow(name, spell_dice(dice), _pays(rules, dice))] if dice else []
+    return [HandRow(name, dice, _pays(rules, dice))] if dice else []
 
 
 def _joker(rules: Rules) -> str:

@@ -17,11 +17,13 @@ class Cell(Struct, frozen=True):
     turn: int | None  # its number, for `edit`; None for any other change to a score
     text: str  # 450, farkle, skip, +100, or win for a winning hand that pays nothing
     lost: bool
-    took: int = 0  # the piggyback that the turn began with
+    points: int = 0  # that the turn scored
+    note: str = ""  # `took 500`, if it began with a piggyback
 
 
 class Row(Struct, frozen=True):
     label: str  # the round's number, or `adjust`, `start` or `bumped`
+    title: str  # the same in a sentence: `round 3`
     cells: tuple[Cell | None, ...]  # by seat
 
 
@@ -70,13 +72,20 @@ def sheet(table: Table) -> tuple[Row, ...]:
             if label != this_round[0] or seat in this_round[1]:
                 rows.append(this_round := (label, {}))
             text = f"{gain:,}" if gain else "farkle" if step.farkled else change.note or "win"
-            this_round[1][seat] = Cell(change.turn, text, step.farkled, change.took)
+            note = f"took {change.took:,}" if change.took else ""
+            this_round[1][seat] = Cell(change.turn, text, step.farkled, max(0, gain), note)
         elif gain:
             if step is not noted:  # all whom one bank bumps share a row
                 rows.append((change.note, {}))
                 noted = step
             rows[-1][1][seat] = Cell(None, f"{gain:+,}", gain < 0)
-    return tuple(Row(label, tuple(map(cells.get, range(seats)))) for label, cells in rows)
+    return tuple(
+        Row(label, _title(label), tuple(map(cells.get, range(seats)))) for label, cells in rows
+    )
+
+
+def _title(label: str) -> str:
+    return f"round {label}" if label.isdigit() else label
 
 
 def ordinal(place: int) -> str:

@@ -1,6 +1,8 @@
 """One pure function says what a seat is shown and may do. Terminals and phones only draw it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -9,7 +11,7 @@ from farkle.game.table import Table
 from farkle.rooms.status import Lobby, has_a_vote
 from farkle.rulebook.presets import title
 from farkle.rulebook.rules import Rules
-from farkle.text import listed
+from farkle.text import listed, plural
 from farkle.words import standings
 from farkle.words.badges import badge_note
 from farkle.words.line import Line, line
@@ -17,9 +19,20 @@ from farkle.words.preview import Pick, Preview, answers, picks
 from farkle.words.prompts import Button, Phase, buttons, phase_of, status
 from farkle.words.standings import Row
 from farkle.words.throw import ShownThrow, last_throw
-from farkle.words.viewer import LEFT, Viewer
+from farkle.words.viewer import ABSENT, LEFT, Viewer
 
 _WAITING = "Waiting for a seat"
+
+
+class Notes(NamedTuple):
+    """What stands beside a score, the most wanted first. Any may be empty."""
+
+    farkles: str = ""
+    absence: str = ""
+    wins: str = ""
+    role: str = ""
+    badge: str = ""
+    dice: str = ""
 
 
 class Standing(Struct, frozen=True, gc=False, kw_only=True):
@@ -27,10 +40,11 @@ class Standing(Struct, frozen=True, gc=False, kw_only=True):
 
     name: str
     score: int = 0
-    stake: int = 0
+    bar: tuple[int, int] = (0, 0)  # how much of the goal is filled: now, and with the stake
     place: int | None = None  # None in the lobby, and for a player who was removed
     playing: bool = False  # it is their turn
     winner: bool = False
+    left: bool = False
     bot: bool = False
     farkles: int = 0  # in a row, towards a penalty
     wins: int = 0  # tonight
@@ -38,6 +52,7 @@ class Standing(Struct, frozen=True, gc=False, kw_only=True):
     note: str = ""  # `host`, `away`, `slow link`
     loadout: tuple[str, ...] = ()  # the names of their dice, A to F; empty for fair dice
     badge: str = ""  # `Eye badge`
+    notes: Notes = Notes()
 
 
 Scoreboard = tuple[Standing, ...]  # by seat
@@ -49,6 +64,9 @@ class View(Struct, frozen=True, gc=False, kw_only=True):
     status: Line
     buttons: tuple[Button, ...]
     players: Scoreboard
+    my_move: bool = False  # the table is waiting for something from this viewer
+    my_turn: int = 0  # the round, while it is their turn: they are called when this changes
+    between_games: bool = True
     number: int = 0  # to be sent with a move, so that a late one is refused
     round: int = 0
     goal: int = 0  # the score that fills a player's bar
@@ -72,8 +90,9 @@ def view(rules: Rules, table: Table | None, viewer: Viewer, players: Scoreboard 
             Standing(
                 name=name,
                 note=note,
-                wins=viewer.tally.get(name, 0),
-                badge=badge_note(worn.get(name)),
+                wins=(wins := viewer.tally.get(name, 0)),
+                badge=(badge := badge_note(worn.get(name))),
+                notes=_notes(0, note, wins, badge, False),
             )
             for name, note in viewer.members.items()
         )
@@ -86,6 +105,9 @@ def view(rules: Rules, table: Table | None, viewer: Viewer, players: Scoreboard 
         status=told,
         buttons=offered,
         players=players or scoreboard(table, viewer),
+        my_move=phase not in ("wait", "over"),
+        my_turn=0 if over or viewer.auto or state.seat not in viewer.status.mine else state.round,
+        between_games=over,
         number=table.number,
         round=state.round,
         goal=goal(state),
@@ -120,21 +142,35 @@ def scoreboard(table: Table, viewer: Viewer) -> Scoreboard:
         Standing(
             name=(name := names[n] if over else player.name),
             score=player.score,
-            stake=state.stake if n == seat else 0,
+            bar=(max(0, player.score), max(0, player.score + (state.stake if n == seat else 0))),
             place=placed[n],
             playing=n == seat and not over,
             winner=over and state.has_won(n),
+            left=player.removed,
             bot=n in bots,
             farkles=player.farkles,
-            wins=tally.get(name, 0),
+            wins=(wins := tally.get(name, 0)),
             chance=viewer.chances[n] if charted else None,
-            note=LEFT if player.removed else notes.get(names[n], ""),
+            note=(note := LEFT if player.removed else notes.get(names[n], "")),
             loadout=tuple([die.name for die in player.loadout]) if player.loadout else (),
-            badge="" if player.loadout == () else badge_note(player.badge),
+            badge=(badge := "" if player.loadout == () else badge_note(player.badge)),
+            notes=_notes(player.farkles, note, wins, badge, bool(player.loadout)),
         )
         for n, player in enumerate(state.players)
     ]
     return tuple(rows)
+
+
+@lru_cache(maxsize=256)  # a server wants them for each seat at each move
+def _notes(farkles: int, note: str, wins: int, badge: str, own_dice: bool) -> Notes:
+    return Notes(
+        farkles=plural(farkles, "farkle") if farkles else "",
+        absence=note if note in ABSENT else "",
+        wins=plural(wins, "win") if wins else "",
+        role="" if note in ABSENT else note,
+        badge=badge,
+        dice="own dice" if own_dice else "",
+    )
 
 
 def _ending(table: Table, viewer: Viewer) -> tuple[Line, ...]:

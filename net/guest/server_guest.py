@@ -8,7 +8,7 @@ from farkle.rooms.room import Notice
 from farkle.text import one_line
 from net.guest.guest import Guest
 from net.wire import protocol
-from net.wire.refusals import MEANINGS, RETRY_AFTER, Reason
+from net.wire.refusals import MEANINGS, NO_TABLE, RETRY_AFTER, TABLE_REMOVED, Reason
 
 UNTIL_BACK = "The game goes on by itself when it is back."
 
@@ -58,10 +58,9 @@ class ServerGuest(Guest):
             self._tell(Notice(news, warning=True))
 
     def _advice(self, refused: protocol.Refused) -> str:
-        not_there = refused.reason in (Reason.GONE, Reason.WRONG_SECRET)
-        if not_there and (self.ever_seated or self.table):
+        if refused.reason in NO_TABLE and (self.ever_seated or self.table):
             unfinished = self.table and not self.over
-            return f"The server has removed this table. {_OWN_COPY if unfinished else ''}".strip()
+            return f"{TABLE_REMOVED} {_OWN_COPY if unfinished else ''}".strip()
         if refused.reason in _IN_ITS_OWN_WORDS and refused.text:
             return one_line(refused.text)
         return _REFUSALS.get(refused.reason) or super()._advice(refused)

@@ -20,7 +20,7 @@ from net.door.keys import Keys
 from net.door.verdict import Standing
 from net.wire.limits import since_boot
 from net.wire.options import HostOptions
-from net.wire.protocol import VERSION, Hello, Move, Note, RollCall, RoomRecord, Welcome
+from net.wire.protocol import VERSION, Hello, Move, RollCall, RoomRecord, Welcome
 
 # Gives a question if a total is unlikely, or the tutor's objection to a move. The same entry, made
 # again, goes through.
@@ -39,9 +39,6 @@ class OpenSheet:
         self.door = Door(self._connections, self, Keys(), RoomRecord(), room.tell)
         self._ticker = Ticker(self._tick)
         self._ticker.soon()
-
-    def warn_all(self, text: str) -> None:
-        self._connections.broadcast(Note(text, warning=True))
 
     async def close(self, *, stopped: bool = False) -> None:
         self.closed = True

@@ -19,6 +19,7 @@ from farkle.rooms.status import Lobby, RoomStatus
 from farkle.rulebook.rules import Rules
 from net.door.door import Door
 from net.files.private_file import HostFile
+from net.host.chat import Announcement
 from net.host.games import at_its_limit
 from net.rooms.hosting import next_rules
 from net.rooms.running import Running
@@ -133,7 +134,7 @@ class ServedSheet(BlankSheet):
         self._earlier_games_from(file)
         self._tally_before, self._meter = file.tally_before, meter
         journal.room = self._file
-        journal.warn = lambda text: self._sheet.warn_all(text)
+        journal.warn = lambda text: self.tell(Announcement(text, warning=True))
         if table:
             self._blank = False
             self._take_up(table)

@@ -11,13 +11,13 @@ from farkle.rooms.status import HURRY
 from farkle.rulebook.dice import LETTERS, SIDES, spell_dice
 from farkle.rulebook.values import MOST_POINTS
 from farkle.text import LONGEST_NAME
-from farkle.words.prompts import WHO_IS_PLAYING, connection_lost
+from farkle.words.prompts import NOT_LET_IN_YET, WHO_IS_PLAYING, connection_lost
 from net.web import dialling
 from net.web.dice_choice import FACE_NAMES
 from net.wire.codes import MEANT, ROOM_CODE_LENGTH, TOKEN_BYTES
 from net.wire.online import KEY_LENGTH
 from net.wire.protocol import VERSION
-from net.wire.refusals import MEANINGS, RETRY_AFTER
+from net.wire.refusals import MEANINGS, NO_TABLE, RETRY_AFTER, TABLE_REMOVED
 
 PAGE = Path(__file__).with_name("page")
 
@@ -53,6 +53,9 @@ _FACTS = {
     "key_length": KEY_LENGTH,
     "refusals": MEANINGS,
     "retry_after": RETRY_AFTER,
+    "no_table": NO_TABLE,
+    "table_removed": TABLE_REMOVED,
+    "not_let_in_yet": NOT_LET_IN_YET,
 }
 
 

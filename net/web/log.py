@@ -46,6 +46,10 @@ class RoomLog:
             self.add(Chat(name, text), None)
         self.run, self.count = "lasting", max(self.count, time.time_ns() // 1000)
 
+    @property
+    def latest_notice(self) -> str:
+        return self._notices[-1][1].plain if self._notices else ""
+
     def after(self, number: int) -> bytes:
         """The message with any later lines. Most phones want the same one."""
         if self._sent[0] != (wanted := (number, self.count)):

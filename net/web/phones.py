@@ -180,7 +180,7 @@ class Phones:
             if self._outdated or not self._around:
                 self._around = RoomScene(self._room, self._panel, self._around)
                 self._outdated = False
-            parts = self._around, self.log.latest_play, self._hints, self._reviews
+            parts = self._around, self.log, self._hints, self._reviews
             scene = PageScene(self._room, *parts, download=self._downloads.ready)
             for phone in self._phones:
                 phone.show(scene, self.log)

@@ -14,6 +14,8 @@ from farkle.game.table import Table
 from farkle.rooms.room import Chat, News, Room
 from farkle.rooms.status import how_long_kept
 from farkle.rulebook.presets import title
+from farkle.words.line import Line
+from farkle.words.prompts import or_by_hand, turn_buttons
 from farkle.words.rule_card import OnCard, card_for, rule_card
 from farkle.words.view import Scoreboard, scoreboard, sidelines
 from farkle.words.viewer import CONNECTED, Viewer, viewer_of
@@ -63,14 +65,14 @@ class RoomScene:
         self._invite: msgspec.Raw = (
             earlier._invite
             if earlier and earlier._ways_in == self._ways_in
-            else _invite(room.page_qr, *self._ways_in)
+            else _invite(room, *self._ways_in)
         )
         self._parts: dict[object, Parts] = {}
         self._viewers: dict[object, Viewer] = {}
         self._scores: tuple[object, Scoreboard] = None, ()
         self.facts = {
             "scoring": room.keeps_score,
-            "hints": status.hints,
+            "resting": turn_buttons(viewer),
             "paused": status.paused,
             "kept": how_long_kept(lobby.kept) if lobby.kept else "",
         }
@@ -114,5 +116,7 @@ def _card(card: OnCard, _title: str) -> msgspec.Raw:
     return encoded(rule_card(*card))
 
 
-def _invite(qr: str, url: str, code: str | None) -> msgspec.Raw:
-    return encoded({"url": url, "modules": rows_of(qr or qr_code(url)), "code": code})
+def _invite(room: Room, url: str, code: str | None) -> msgspec.Raw:
+    by_hand = Line() if room.keeps_score else or_by_hand(url, code)  # only its link opens a sheet
+    modules = rows_of(room.page_qr or qr_code(url))
+    return encoded({"url": url, "modules": modules, "by_hand": by_hand})

@@ -9,12 +9,12 @@ from farkle.game.actions import Roll
 from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.rooms.room import Room
-from farkle.words.line import Line
 from farkle.words.narration import round_name
 from farkle.words.preview import refused_picks
 from farkle.words.shared_turn import Turn, state_of, throw_of
 from farkle.words.view import View, view
 from net.web.hints import Hints
+from net.web.log import RoomLog
 from net.web.messages import Update
 from net.web.race import race
 from net.web.reviews import Reviews
@@ -34,19 +34,20 @@ def screen_of(table: Table | None) -> tuple[str, int]:
 
 
 class PageScene:
-    """The room as it is at this moment. `latest` is the last news of the game."""
+    """The room as it is at this moment."""
 
     def __init__(
         self,
         room: Room,
         around: RoomScene,
-        latest: Line | None,
+        log: RoomLog,
         hints: Hints,
         reviews: Reviews,
         *,
         download: bool,
     ) -> None:
-        self._around, self._latest, self._hints, self._reviews = around, latest, hints, reviews
+        self._around, self._hints, self._reviews = around, hints, reviews
+        self._latest = log.latest_play
         table, status = room.table, around.status
         self._table, self._scoring, self._screen = table, room.keeps_score, screen_of(table)
         self._mover = table.state.seat if table else -1
@@ -61,6 +62,7 @@ class PageScene:
             "thrown": bool(table and table.moves and isinstance(table.moves[-1].action, Roll)),
             "clock": room.seconds_left,
             "download": download,
+            "notice": log.latest_notice if self._scoring else "",
         }
         self._shared = {"room": encoded(facts), "race": encoded(race(table))}
         self._games: dict[object, Parts] = {}

@@ -6,11 +6,11 @@
 /** @typedef {{headline: Line, dice: Die[], stake: number | null, kept: number[][]}} Throw */
 /** @typedef {{line: Line, command: string | null, label: string}} Preview */
 /** @typedef {{key: string, risk: number, keep: Preview, bank: Preview}} Pick */
-/** @typedef {{turn: number | null, text: string, lost: boolean, took: number}} Cell */
+/** @typedef {{turn: number | null, text: string, lost: boolean, points: number, note: string}} Cell */
 /** @typedef {{prompt: string, letters: string[], fewest: number, faces: number[]}} NextThrow */
 /** @typedef {{name: string, about: string, target: string, rules: string}} OfferedRules */
 /** @typedef {{names: string[], known: string[], sets: OfferedRules[]}} SetUp */
-/** @typedef {{label: string, cells: (Cell | null)[]}} Row */
+/** @typedef {{label: string, title: string, cells: (Cell | null)[]}} Row */
 
 /**
  * @typedef {object} Facts from files.py
@@ -33,36 +33,39 @@
  * @property {number} key_length
  * @property {Record<string, string>} refusals
  * @property {Record<string, number>} retry_after
+ * @property {string[]} no_table
+ * @property {string} table_removed
+ * @property {string} not_let_in_yet
  */
 
 /**
  * @typedef {object} Card
  * @property {string} title
- * @property {{name: string, example: string, pays: string}[]} hands
+ * @property {{name: string, dice: number[], pays: string}[]} hands
  * @property {{count: number, pays: string[]}[]} alike
- * @property {string[]} how_to_play
- * @property {string[]} conditions
+ * @property {string[]} sentences
  */
 
 /**
  * @typedef {object} Standing
  * @property {string} name
  * @property {number} score
- * @property {number} stake
+ * @property {[number, number]} bar
  * @property {number | null} place
  * @property {boolean} playing
  * @property {boolean} winner
- * @property {number} farkles
- * @property {number} wins
+ * @property {boolean} left
  * @property {string} note
- * @property {string[]} loadout
- * @property {string} badge
+ * @property {string[]} notes
  */
 
 /**
  * @typedef {object} View
  * @property {string} title
  * @property {"lobby" | "wait" | "pick" | "offer" | "throw" | "enter" | "over"} phase
+ * @property {boolean} my_move
+ * @property {number} my_turn
+ * @property {boolean} between_games
  * @property {Line} status
  * @property {{command: string}[]} buttons
  * @property {Standing[]} players
@@ -89,7 +92,8 @@
  * @property {string} game
  * @property {string} round
  * @property {boolean} scoring
- * @property {boolean} hints
+ * @property {string[]} resting the buttons that stay in place between a player's turns
+ * @property {string} notice the latest, on a score sheet
  * @property {boolean} paused
  * @property {boolean} thrown
  * @property {number | null} clock
@@ -114,7 +118,7 @@
  * @property {string[]} review
  * @property {{count: number, ordinary: string, offers: Record<string, string>} | null} dice_choice null without a seat
  * @property {string[] | null} my_dice null too without a seat
- * @property {{url: string, modules: string[], code: string | null} | null} invite
+ * @property {{url: string, modules: string[], by_hand: Line} | null} invite
  */
 
 /** @typedef {{title: string, players: number, scoring: boolean}} JoinForm */

@@ -56,6 +56,10 @@ MEANINGS: dict[str, str] = {
 RELOAD = "farkle has been updated. Reload this page."
 TOO_MANY_REQUESTS = "Too many requests have come from your address. Wait a moment."
 
+# A server's refusals that mean, to someone who was just at the table, that it is no more.
+NO_TABLE = (Reason.GONE, Reason.WRONG_SECRET)
+TABLE_REMOVED = "The server has removed this table."
+
 # A server's refusals that will pass, and the seconds until the next try.
 RETRY_AFTER: dict[str, float] = {
     Reason.SERVER_FULL: 5.0,

@@ -86,8 +86,13 @@ def whole_sheet(table: Table, look: Look, width: int) -> RenderableType:
 
 def _in_words(state: State, row: Row) -> str:
     entries = ", ".join(
-        f"{state.players[seat].name} {cell.text}" + (f" (turn {cell.turn})" if cell.turn else "")
+        f"{state.players[seat].name} {cell.text}{_about(cell)}"
         for seat in state.playing_order
         if (cell := row.cells[seat])
     )
-    return f"{f'Round {row.label}' if row.label.isdigit() else row.label.title()}: {entries}."
+    return f"{row.title.capitalize()}: {entries}."
+
+
+def _about(cell: Cell) -> str:
+    note = f", {cell.note}" if cell.note else ""
+    return f" (turn {cell.turn}{note})" if cell.turn else ""

@@ -15,9 +15,9 @@ _NARROWEST = 19  # a mark, a short name and a score
 
 def _bar(player: Standing, goal: int, look: Look, width: int) -> Text:
     """Banked points are solid, and the stake is a lighter stretch after them."""
-    score, stake = max(0, player.score), player.stake
+    score, hoped = player.bar
     banked = min(width, score * width // goal)
-    risked = min(width, -(-(score + stake) * width // goal)) - banked if stake else 0
+    risked = min(width, -(-hoped * width // goal)) - banked if hoped > score else 0
     return Text.assemble(
         (look.glyph("━", "#") * banked, "good"),
         (look.glyph("╍", "+") * risked, "points"),

@@ -82,12 +82,12 @@ def places(session: Session) -> dict[Place, bool]:
 
 def available(session: Session) -> list[Verb]:
     """What can be done here and now."""
-    phase, here = session.view.phase, places(session)
+    view, here = session.view, places(session)
     now = {
         "always": True,
-        "in play": phase not in ("lobby", "over"),
-        "with a game": phase != "lobby",
-        "between games": phase in ("lobby", "over"),
+        "in play": not view.between_games,
+        "with a game": view.phase != "lobby",
+        "between games": view.between_games,
         "never": False,
     }
     verbs = (each for each in VERBS if here[each.place] and now[each.when])

@@ -50,9 +50,9 @@ def rule_book(
     card = rule_card(rules, joker, badges)
     others = grid(look, "Hand", "Such as", ">Points")
     for hand in card.hands:
-        others.add_row(hand.name, hand.example, Text(hand.pays, "points"))
+        others.add_row(hand.name, spell_dice(hand.dice), Text(hand.pays, "points"))
     alike = grid(look, "Alike", *(f">{face}s" for face in FACES))
     for row in card.alike:
         alike.add_row(f"{row.count} of a kind", *(Text(pays, "points") for pays in row.pays))
     tables = [part for table in (others, alike) if table.row_count for part in (table, Text())]
-    return Group(*tables, *map(Text, card.how_to_play + card.conditions))
+    return Group(*tables, *map(Text, card.sentences))

@@ -7,11 +7,10 @@ from rich.text import Text
 
 from farkle.game.table import Seat, Table
 from farkle.rooms.network import NetworkRoom
-from farkle.text import plural
 from farkle.words.narration import round_name
+from farkle.words.prompts import admitted
 from farkle.words.standings import by_place, has_places, ordinal
 from farkle.words.view import Standing
-from farkle.words.viewer import ABSENT
 from tui.console.painter import Painter
 from tui.console.theme import styled
 from tui.panels import dice_panel
@@ -96,9 +95,7 @@ class GameLayout:
 
     @property
     def _admitted(self) -> bool:
-        """False while someone waits to be let in, and knows nothing of the table."""
-        status = self._session.status
-        return status.connected or bool(status.lobby.members or self._session.room.table)
+        return admitted(self._session.room.table, self._session.status)
 
     def side_width(self, width: int, height: int) -> int:
         """At the right: in a lobby the code for phones, or on a wide screen the scoring card."""
@@ -175,18 +172,13 @@ class GameLayout:
             words.append(ordinal(player.place) if player.place else "")
         if player.chance is not None:
             words.append(self._session.coach.chance_in_words(player.chance, short=True).rjust(4))
-        if player.farkles:
-            words.append(self._look.glyph("✗", "x") * player.farkles)
-        if player.note in ABSENT:
-            words.append(player.note)
-        if player.wins:
-            words.append(plural(player.wins, "win"))
-        if not brief and player.note not in words:  # with so little room, a whole name says more
+        notes = player.notes._replace(farkles=self._look.glyph("✗", "x") * player.farkles)
+        if brief:  # with so little room, a whole name says more
+            notes = notes._replace(role="", badge="", dice="")
+        elif player.bot and not notes.absence:
             bot = "approx. bot" if narration.approximation(seat, table.state) else "bot"
-            words.append(bot if player.bot else player.note)
-        if not brief:
-            words.append(player.badge)
-        return "  ".join(filter(None, words))
+            notes = notes._replace(role=bot)
+        return "  ".join(filter(None, (*words, *notes)))
 
     def _middle(self, table: Table, scene: Scene, width: int, height: int, top: int) -> list[Text]:
         """The dice, or between turns with real dice the sheet; and how the game ended."""

@@ -7,8 +7,10 @@ from farkle.rooms.status import HINTS_ON, Lobby, Member, RoomStatus, how_long_ke
 from farkle.rulebook.dice import ORDINARY, dice_names
 from farkle.rulebook.rules import Rules
 from farkle.words.badges import badge_note
+from farkle.words.prompts import or_by_hand
 from farkle.words.view import sidelines
 from farkle.words.viewer import presence
+from tui.console.theme import styled
 from tui.session.screen import labelled, page_address
 
 _ID, _CODE, _INVITE = "Lobby ID", "Room code", "Invite"
@@ -50,10 +52,8 @@ def ways_in_briefly(status: RoomStatus, page_url: str | None) -> list[Text]:
 
 def _what_to_do(lobby: Lobby, page_url: str | None) -> list[Text]:
     phones = Text('type "qr" here, for a code to scan')
-    if page_url:  # its secret is too long to type, and the page asks for the room code instead
-        phones = Text.assemble("scan, or open ", (page_url.split("/")[2], "banner"))
-        if lobby.room_code:
-            phones.append_text(Text.assemble(" and type ", (lobby.room_code, "banner")))
+    if page_url:
+        phones = Text("scan") + styled(or_by_hand(page_url, lobby.room_code))
     join = f"farkle play --join={lobby.room_code or lobby.lobby_id}"
     return [Text.assemble("Phones: ", phones), labelled("Computers", join)]
 

@@ -73,7 +73,7 @@ class Session:
         self.log: deque[Text] = deque(maxlen=LOGGED_LINES)
         self.finished: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._warned: set[str] = set()  # what needs asking for twice, and has been once
-        self._bell = bell
+        self._bell, self._rung_for = bell, ("", 0)
         self._page_url: str | None = None
         self._solved_so_far = by_quarters(f"{SOLVING}, just this once", self._tell_of_solve)
         self._newcomer = newcomer
@@ -141,7 +141,7 @@ class Session:
     @property
     def my_move(self) -> bool:
         """Is the table waiting for something to be typed here?"""
-        return self.view.phase in ("pick", "offer", "throw", "enter")
+        return self.view.my_move
 
     @property
     def awaiting_dice(self) -> bool:
@@ -272,13 +272,13 @@ class Session:
         else:
             self._log(*narration.tell(news, self.room.table, status.mine))
         self.coach.live &= status.hints
-        if isinstance(news, Step) and news.ends_turn:
-            self._ring(news.after)
         if isinstance(news, Step) and news.after.over and not news.before.over and status.mine:
             self.records = None
             if self.auto and self.at_terminal:  # a rematch is theirs to play
                 self.room.auto = False
         self.changed(status)
+        if self._bell and self.network and self.room.table:
+            self._ring(self.room.table)
         if self.room.page_url != self._page_url:
             self._page_url = self.room.page_url
             self._invite_phones()
@@ -316,7 +316,6 @@ class Session:
             self._log(*lesson(table, keys=not self.look.plain, tutor=self.coach.tutor))
         if self.coach.tutor and not self.room.status.hints:
             self.say("The host has not allowed hints, so the tutor is off.", "warning")
-        self._ring(table.state)
 
     def _solving(self) -> None:
         self._solved_so_far(self.coach.solving)
@@ -329,10 +328,11 @@ class Session:
         elif self.look.plain:
             self.say(words, "faint")
 
-    def _ring(self, state: State) -> None:
-        playing = not (state.over or self.auto)
-        if self._bell and self.network and playing and state.seat in self.status.mine:
+    def _ring(self, table: Table) -> None:
+        turn = table.setup.id, self.view.my_turn
+        if self.view.my_turn and turn != self._rung_for:
             self.screen.bell()
+        self._rung_for = turn
 
     async def _keep_up(self) -> None:
         """Works out ahead what the screen will want: the best of equal faces, win chances, and

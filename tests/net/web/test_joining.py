@@ -30,10 +30,10 @@ def test_the_bare_address_shows_only_the_rules_and_a_count_until_the_host_agrees
         frames = frames_of(cy)
         cy.page.reload()
         cy.see("2 at the table")
-        cy.join("Cy").see("Wait for the host to let you in")
+        cy.join("Cy").see("Waiting for the host to let you in")
         call(room.obey, Say("swordfish"))
         cy.page.reload()  # the request is kept, and is not made twice
-        cy.see("Wait for the host to let you in")
+        cy.see("Waiting for the host to let you in")
         assert room.status.lobby.asking == ("Cy",)
         assert {json.loads(frame)["type"] for frame in frames} <= {"sign", "refused", "ping"}
         assert not any(word in "".join(frames) for word in ("Ann", "Bob", "swordfish"))

@@ -4,7 +4,9 @@ from dataclasses import replace
 from itertools import combinations
 from urllib.parse import urlsplit
 
+import psutil
 import pytest
+from playwright.sync_api import expect
 
 from farkle.storage import record
 from farkle.text import LONGEST_NAME, player_name, same_name
@@ -42,7 +44,9 @@ def test_a_phone_opens_a_table_and_friends_finish_a_game_across_a_restart(phone,
     ann.page.add_init_script("navigator.share = async (what) => { shared = what.url }")
     ann.button("Open a table").wait_for()
     assert ann.faults() == []
-    link = open_table(ann, "Ann")
+    with ann.page.expect_request(f"{server.url}/tables?code={server.owner.route}"):
+        link = open_table(ann, "Ann")
+    assert ann.page.url == str(link)
     ann.see("removed after 30 days")
     ann.tap("Share the link")
     assert ann.page.evaluate("shared") == str(link) and ann.faults() == []
@@ -56,7 +60,7 @@ def test_a_phone_opens_a_table_and_friends_finish_a_game_across_a_restart(phone,
     bob.see("There is no such table")
     bob.see("type its four letters")
     ask_in(bob, link.code.lower(), "Bob")
-    bob.see("Wait for the host to let you in")
+    bob.see("Waiting for the host to let you in")
     assert "Ann" not in bob.page.content()
     ann.tap("Let Bob in")
     bob.see("Waiting for Ann")
@@ -84,7 +88,7 @@ def test_a_phone_opens_a_table_and_friends_finish_a_game_across_a_restart(phone,
     game = record.decode(coming.value.path().read_text("utf-8"))[0]
     assert game.state.over and [seat.name for seat in game.seats] == ["Ann", "Bob"]
     assert bob.faults() == []
-    assert {url.partition("?")[2] for url in sockets} == {f"code={link.code}"}
+    assert {url.partition("?")[2] for url in sockets} == {f"code={link.route}"}
 
 
 def test_a_pasted_link_joins_unless_it_is_for_another_server(phone):
@@ -124,6 +128,31 @@ def test_a_pasted_link_joins_unless_it_is_for_another_server(phone):
     }.items():
         paste(text)
         ann.see(f"That link is for {other}. Open it there.")
+
+
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="it limits another process")
+def test_a_scorekeeper_sees_that_the_sheet_is_not_being_saved(phone, server):
+    mum = phone(str(server.start().owner))
+    mum.tap("Keep score")
+    mum.page.get_by_role("dialog").get_by_label("Name", exact=True).fill("Ann")
+    mum.tap("Add", "Start")
+    expect(mum.button("Farkle")).to_be_enabled()
+    process = psutil.Process(server.process.pid)
+    usual, size = (
+        process.rlimit(psutil.RLIMIT_FSIZE),
+        server.file_of(parse_link(mum.page.url)).stat().st_size,
+    )
+    process.rlimit(psutil.RLIMIT_FSIZE, (size, usual[1]))
+    mum.tap("Farkle")
+    mum.see("can't save this game")
+    mum.page.reload()  # as for a phone that was asleep
+    mum.see("can't save this game")
+    assert mum.faults() == []
+    process.rlimit(psutil.RLIMIT_FSIZE, usual)
+    mum.tap("Farkle")
+    mum.see("saving this game again")
+    mum.page.locator("#notice").tap()
+    expect(mum.page.locator("#notice")).to_be_empty()
 
 
 def test_one_browser_keeps_a_seat_at_each_table_and_a_sheet(phone, server):
@@ -172,6 +201,6 @@ def test_one_browser_keeps_a_seat_at_each_table_and_a_sheet(phone, server):
     server.stop()
     server.file_of(second).unlink()
     server.start()
-    ann.see("There is no such table")
+    ann.see("The server has removed this table.")
     ann.button(f"Back to {first.code}, as Ann").wait_for()
     assert not ann.button(f"Back to {second.code}, as Annie").is_visible()

@@ -193,7 +193,7 @@ def test_a_phone_with_no_token_types_the_code_and_asks_for_its_seat(phone):
         new = phone(address)
         new.page.get_by_label("Room code").fill(code.lower())
         new.tap("Join")
-        new.join("Bob").see("wait for the host to let you in")
+        new.join("Bob").see("waiting for the host to let you in")
         call(room.obey, LetIn("Bob"))
         new.tap("Bank")
         eventually(lambda: 150 in scores(room.table))

@@ -168,7 +168,7 @@ async def test_a_score_sheet_shows_a_take_and_says_that_a_total_includes_it(room
     assert "multiple of 50" in await play(phone, "45001")
     assert (await play(phone, "45000")).startswith("45,000 is 44,000 more than was at stake.")
     assert await play(phone, "1200") == ""
-    assert [cell["took"] for cell in phone.view["sheet"][0]["cells"]] == [0, 1000]
+    assert [cell["note"] for cell in phone.view["sheet"][0]["cells"]] == ["", "took 1,000"]
 
 
 @at(lambda: sheet("Ann", "Bob"))

@@ -1,7 +1,7 @@
 // The parts that are only read: scoreboard, rule card, invitation and ending.
 
 import { smallDice } from "./dice.js";
-import { byId, fill, make, paragraph, points } from "./dom.js";
+import { byId, fill, make, paragraph, points, write } from "./dom.js";
 
 /** @import {Card, Scene, Standing, View} from "../../types.js" */
 
@@ -43,19 +43,10 @@ function standing(player, view) {
   row.setAttribute("aria-current", String(player.playing));
   const begun = view.phase !== "lobby";
   row.append(make("span", "score", begun ? points(player.score) : ""));
-  const notes = [
-    player.note,
-    player.wins && `★ ${player.wins} won`,
-    player.farkles && `${player.farkles} ${player.farkles > 1 ? "farkles" : "farkle"}`,
-    player.loadout.length && "own dice",
-    player.badge,
-  ];
-  const under = make("div", "under", make("small", "", notes.filter(Boolean).join(" · ")));
+  const under = make("div", "under", make("small", "", player.notes.filter(Boolean).join(" · ")));
   row.append(under);
-  if (begun) {
-    const hoped = (player.score + player.stake) / view.goal;
-    under.append(fill(make("div", "bar"), player.score / view.goal, hoped));
-  }
+  const [banked, hoped] = player.bar;
+  if (begun) under.append(fill(make("div", "bar"), banked / view.goal, hoped / view.goal));
   return row;
 }
 
@@ -69,8 +60,8 @@ export function tableRow(heading, ...cells) {
 
 /** @param {Card} card */
 export function drawCard(card) {
-  const hands = card.hands.map(({ name, example, pays }) =>
-    tableRow(name, make("td", "", smallDice(example.split(" ").map(Number))), make("td", "", pays)),
+  const hands = card.hands.map(({ name, dice, pays }) =>
+    tableRow(name, make("td", "", smallDice(dice)), make("td", "", pays)),
   );
   const counts = card.alike.map(({ count }) => make("th", "", `× ${count}`));
   const alike = [1, 2, 3, 4, 5, 6].map((face) => {
@@ -78,7 +69,7 @@ export function drawCard(card) {
     return tableRow(smallDice([face]), ...pays);
   });
   byId("rules-title").textContent = card.title;
-  const rules = [...card.conditions, ...card.how_to_play].map((rule) => make("li", "", rule));
+  const rules = card.sentences.map((rule) => make("li", "", rule));
   byId("card").replaceChildren(
     make("table", "", ...hands),
     counts.length ? make("table", "", tableRow("Alike", ...counts), ...alike) : "",
@@ -86,16 +77,14 @@ export function drawCard(card) {
   );
 }
 
-/** @param {NonNullable<Scene["invite"]>} invite @param {boolean} scoring */
-export function drawInvite({ url, modules, code }, scoring) {
+/** @param {NonNullable<Scene["invite"]>} invite */
+export function drawInvite({ modules, by_hand }) {
   const strokes = modules.flatMap((row, y) =>
     [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}.5h1` : "")),
   );
   byId("qr").setAttribute("viewBox", `0 0 ${modules.length} ${modules.length}`);
   byId("modules").setAttribute("d", strokes.join(""));
-  byId("address").textContent = new URL(url).host;
-  byId("letters").textContent = code;
-  byId("typed").hidden = scoring || !code; // only its link opens a sheet, and that is too long
+  write("typed", by_hand);
 }
 
 /** @param {Scene} scene */

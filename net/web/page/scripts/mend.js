@@ -35,9 +35,9 @@ export function mendTurn(cell, seat, round) {
   const same = () => quoted(scene.view.sheet[place]?.cells[seat]) === quoted(cell);
   /** @param {string} total */
   const edit = (total) => enter(`edit ${cell.turn} ${total}`, same() ? seen() : opened);
-  const total = /^\d/.test(cell.text) ? cell.text : "";
+  const total = cell.points ? points(cell.points) : "";
   open(
-    `${scene.view.players[seat].name}, round ${round}`,
+    `${scene.view.players[seat].name}, ${round}`,
     form(field("right", "Points for this turn", total), "Save", edit, "main"),
     action("It was a farkle", () => edit("farkle"), "bad"),
     make(
@@ -54,14 +54,14 @@ export function mendTurn(cell, seat, round) {
 
 /** @param {number} seat */
 export function mendPlayer(seat) {
-  const { name, score, place, playing } = scene.view.players[seat];
+  const { name, score, left, playing } = scene.view.players[seat];
   const [who, opened] = [quoted(name), seen()];
   const rename = (/** @type {string} */ typed) => enter(`rename ${who} ${quoted(typed)}`);
   const adjust = (/** @type {string} */ typed) => enter(`adjust ${who} to ${typed}`, opened);
   const changes = [
     form(field("score", "Score", points(score)), "Change", adjust),
     playing ? action("Skip this turn", () => enter("skip", opened)) : "",
-    place === null
+    left
       ? action("Bring back", () => enter(`add ${who}`))
       : action("Remove from the game", () => enter(`remove ${who}`), "bad"),
   ];
@@ -77,14 +77,14 @@ function drawList() {
   let above = "";
   list.replaceChildren(
     ...order.map((seat) => {
-      const { name, place } = players[seat];
+      const { name, left, note } = players[seat];
       const move = `move ${quoted(name)} before ${above}`;
-      const movable = above && place !== null && inPlay();
-      if (place !== null) above = quoted(name);
+      const movable = above && !left && inPlay();
+      if (!left) above = quoted(name);
       return make(
         "li",
         "",
-        action(place === null ? `${name} (left)` : name, () => mendPlayer(seat)),
+        action(left ? `${name} (${note})` : name, () => mendPlayer(seat)),
         moveUp(name, movable ? () => enter(move, seen(), () => {}) : null),
       );
     }),

@@ -42,7 +42,7 @@ import * as turn from "./turn.js";
 
 /** @type {Record<string, number>} seconds until the page tries again by itself */
 const RETRY_AFTER = { ...facts.retry_after, locked: 1, busy: 5 };
-const WAIT = "Wait for the host to let you in.";
+const WAIT = facts.not_let_in_yet;
 const FROM_THE_MENU = ["name", "sit", "watch"];
 /** @type {Record<string, string>} the reasons that are worth telling while the host is asked */
 const WHY_ASK = {
@@ -92,7 +92,7 @@ function heard(message) {
       return catchUp(message.run, message.lines);
     case "note":
     case "rejected":
-      return log([line(message.text, "warning")]);
+      return warn(message.text);
     case "save":
       return download(message);
     case "moved":
@@ -101,6 +101,12 @@ function heard(message) {
     case "bye":
       closed = true;
   }
+}
+
+/** A score sheet shows no log, so it has a line for this, which a tap clears. @param {string} text */
+function warn(text) {
+  if (scene.room?.scoring) write("notice", line(text));
+  else log([line(text, "warning")]);
 }
 
 /** A score sheet has no seats, so it asks for no name. @param {JoinForm} sign */
@@ -122,10 +128,12 @@ function refused(reason, text = "", asking = false) {
     return showForm(`${reason in WHY_ASK ? explain(reason, WHY_ASK) : ""} ${WAIT}`.trim());
   // Only a score sheet turns away someone who has no code, instead of asking its host.
   const shown = reason === "table" ? "sheet" : reason;
-  if (server && ["gone", "secret", "table"].includes(reason)) {
+  const noTable = facts.no_table.includes(reason);
+  if (server && (noTable || shown === "sheet")) {
     // The token is kept, in case it was only a typo in the link.
     if (seat.code) remember({ code: split(code)[0], left: true });
-    askAgain(shown, text);
+    if (noTable && scene.view) askAgain("", facts.table_removed);
+    else askAgain(shown, text);
     return import("./front.js");
   }
   if (server && reason in facts.retry_after) {
@@ -195,13 +203,15 @@ function lost(why = "") {
 
 /** @param {Partial<Scene>} parts */
 function update(parts) {
+  const told = scene.room?.notice ?? "";
   scene = { ...scene, ...parts };
   const { me, room } = scene;
+  if (room.notice !== told) warn(room.notice);
   showTable(true);
   if (parts.me && !room.scoring) remember({ name: me.name, watch: !me.wants_seat, known: true });
   if (parts.me && server) remember({ code, sheet: room.scoring, seen: Date.now(), left: false });
   if (parts.card) drawCard(parts.card);
-  if (parts.invite) drawInvite(parts.invite, room.scoring);
+  if (parts.invite) drawInvite(parts.invite);
   turn.show(scene);
   hosting.show(scene);
   sound(scene);
@@ -222,7 +232,7 @@ function answered(id, refusal) {
     remember({ left: true });
     return askAgain("");
   }
-  if (["say", "download"].includes(type) && refusal) log([line(refusal, "warning")]);
+  if (["say", "download"].includes(type) && refusal) warn(refusal);
   if (FROM_THE_MENU.includes(type)) closeUnless("more", refusal);
   if (type === "choosedice") closeUnless("loadout", refusal);
   if (request && "game" in request) turn.answered(refusal); // it was meant for a screen
@@ -252,6 +262,7 @@ function draw() {
 
 onSubmit("entry", () => join(false));
 button("spectate").onclick = () => join(true);
+byId("notice").onclick = () => warn("");
 button("open-rules").onclick = () => showDialog("rules");
 button("open-more").onclick = () => showDialog("more");
 button("swap").onclick = () => ask({ type: scene.me.wants_seat ? "watch" : "sit" });

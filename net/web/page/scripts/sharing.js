@@ -10,7 +10,7 @@ export function drawSharing({ room, view, invite }) {
   const kept = line(room.kept);
   write("kept", kept);
   write("kept-too", kept);
-  byId("keeping").hidden = !["lobby", "over"].includes(view.phase);
+  byId("keeping").hidden = !view.between_games;
   input("link").value = invite?.url ?? "";
 }
 

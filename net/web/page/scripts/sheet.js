@@ -38,18 +38,18 @@ function drawSheet(view) {
   function turn(cell, seat, round) {
     if (!cell) return make("td", "");
     const open = () => (cell.turn ? mend.mendTurn(cell, seat, round) : mend.mendPlayer(seat));
-    const label = `${view.players[seat].name}, ${cell.turn ? "round " : ""}${round}: ${cell.text}`;
+    const label = `${view.players[seat].name}, ${round}: ${cell.text}`;
     const entry = action(cell.text, open, cell.lost ? "bad" : "", label);
-    return make("td", "", entry, cell.took ? make("small", "", `took ${points(cell.took)}`) : "");
+    return make("td", "", entry, cell.note && make("small", "", cell.note));
   }
   const names = seats(view).map((seat) => {
-    const { name, playing } = view.players[seat];
-    const open = action(name, () => mend.mendPlayer(seat), "", `Change ${name}`);
+    const { name, playing, left } = view.players[seat];
+    const open = action(name, () => mend.mendPlayer(seat), left ? "faint" : "", `Change ${name}`);
     return make("th", playing ? "points" : "", open);
   });
   const totals = seats(view).map((seat) => make("td", "", points(view.players[seat].score)));
-  const rounds = view.sheet.map(({ label, cells }) =>
-    tableRow(label, ...seats(view).map((seat) => turn(cells[seat], seat, label))),
+  const rounds = view.sheet.map(({ label, title, cells }) =>
+    tableRow(label, ...seats(view).map((seat) => turn(cells[seat], seat, title))),
   );
   const table = make(
     "table",

@@ -24,7 +24,7 @@ input("sounds").onchange = () => audio?.resume().then(() => play(TUNES.turn));
 /** @param {Scene} scene */
 export function sound(scene) {
   if (before) playNews(scene, before);
-  if (myTurn(scene) && !(before && myTurn(before))) {
+  if (myTurn(scene) && myTurn(scene) !== (before && myTurn(before))) {
     navigator.vibrate?.([120, 60, 120]);
     if (before) play(TUNES.turn);
   }
@@ -43,9 +43,9 @@ function playNews({ view, race, me, room }, was) {
   if (won && was.view.phase !== "over") play(TUNES.win);
 }
 
-/** @param {Scene} scene */
-export function myTurn({ view, me }) {
-  return me.seat !== null && view.players[me.seat].playing;
+/** Names the turn, if it is this player's. @param {Scene} scene */
+export function myTurn({ view, me, room }) {
+  return me.seat !== null && view.my_turn ? `${room.game} ${view.my_turn}` : "";
 }
 
 /** @param {number[]} notes */

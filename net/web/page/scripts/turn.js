@@ -25,7 +25,6 @@ import { myTurn } from "./sounds.js";
 
 /** @import {Preview, Scene} from "../../types.js" */
 
-const MY_MOVE = ["pick", "offer"];
 const WORDS = ["take", "fresh", "farkle", "undo"]; // buttons whose id is their move
 
 /** @type {Scene} */
@@ -151,7 +150,7 @@ function toBank() {
 export function draw() {
   const { view, room } = scene;
   const { phase } = view;
-  const playing = !["lobby", "enter", "over"].includes(phase);
+  const playing = !view.between_games && phase !== "enter";
   const parts = {
     pad: phase === "enter",
     ending: phase === "over",
@@ -160,7 +159,7 @@ export function draw() {
     advice: phase !== "lobby" && (phase !== "over" || refusal !== ""),
   };
   for (const [id, shown] of Object.entries(parts)) byId(id).hidden = !shown;
-  byId("play").classList.toggle("mine", MY_MOVE.includes(phase) && !room.scoring);
+  byId("play").classList.toggle("mine", view.my_move && !room.scoring);
   byId("play").dataset.phase = phase;
   write("headline", view.throw?.headline ?? view.status);
   const stake = view.throw?.stake ?? 0;
@@ -201,7 +200,7 @@ function drawButtons() {
   const offered = view.buttons.map(({ command }) => command);
   // Between a player's turns the buttons stay in place, so that nothing jumps under a thumb.
   const waiting = view.phase === "wait" && me.seat !== null;
-  const resting = waiting ? ["keep", "bank", room.hints && "hint"] : [];
+  const resting = waiting ? [...room.resting] : [];
   if (room.scoring) resting.push("undo");
   const busy = !connected || screen.awaited() || !screen.steady();
   for (const each of byId("actions").querySelectorAll("button")) {
@@ -237,7 +236,7 @@ function drawClock() {
 /** Tell a player who is not looking, or can't see, that the table wants them. */
 function callPlayer() {
   const { view } = scene;
-  const myMove = MY_MOVE.includes(view.phase);
+  const myMove = view.my_move && view.phase !== "enter"; // the pad keeps its focus
   document.title = myTurn(scene) ? "Your turn · Farkle" : "Farkle";
   const thrown = view.phase === "pick" ? view.throw?.dice.map((die) => faceName(die.face)) : null;
   const headline = view.throw && view.phase !== "wait" ? plain(view.throw.headline) : "";
