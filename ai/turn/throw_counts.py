@@ -162,7 +162,6 @@ def thrown_counts(
     return _counts(rules, tuple(merged.items()), fair=not dice)
 
 
-def surprise(hits: int, tries: int, chance: float) -> float:
-    """How likely luck is to stray at least so far from the expected count, roughly."""
-    p = count_p(hits, tries * chance, tries * chance * (1 - chance))
-    return 1.0 if p is None else p
+def surprise(hits: int, tries: int, chance: float) -> float | None:
+    """How likely luck is to stray at least so far from the expected count. None if too few tell."""
+    return count_p(hits, tries * chance, tries * chance * (1 - chance))

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import is_farkle, rules_for
 
 FEWEST_DICE = 60
+SURPRISING = 0.01  # dice are flagged if luck would stray so far less often than this
 _FEWEST_EXPECTED = 5  # of a face or a count; with fewer, a test can tell little
 _LEAST_VARIANCE = 9  # of a count that the bell curve can describe
 
@@ -54,14 +55,11 @@ class Audit:
 
     @property
     def p_value(self) -> float | None:
-        """Of all the tests together, with Bonferroni's correction for their number."""
-        every = (self.faces_p, self.farkles_p, *(die.faces_p for die in self.weighted))
-        tests = [p for p in every if p is not None]
-        return min(1.0, min(tests) * len(tests)) if tests else None
+        return overall_p([self.faces_p, self.farkles_p, *(die.faces_p for die in self.weighted)])
 
     @property
     def looks_fair(self) -> bool:
-        return self.p_value is None or self.p_value >= 0.01
+        return self.p_value is None or self.p_value >= SURPRISING
 
     @property
     def verdict(self) -> str:
@@ -172,6 +170,12 @@ def _faces_p(seen: Sequence[int], expected: Sequence[float]) -> float | None:
     first, tail = (0.5, math.erfc(math.sqrt(half))) if len(sides) % 2 == 0 else (0.0, 0.0)
     powers = (first + step for step in range((len(sides) - 1) // 2))
     return min(1.0, tail + math.exp(-half) * sum(half**k / math.gamma(k + 1) for k in powers))
+
+
+def overall_p(every: Iterable[float | None]) -> float | None:
+    """Of the tests that had enough to tell, with Bonferroni's correction for their number."""
+    tests = [p for p in every if p is not None]
+    return min(1.0, min(tests) * len(tests)) if tests else None
 
 
 def count_p(seen: int, mean: float, variance: float) -> float | None:

@@ -12,6 +12,7 @@ from farkle.rulebook.dice import Loadout, dice_names
 from farkle.rulebook.presets import rules_called
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.shapes import FACES
+from farkle.statistics.fair_dice import SURPRISING, overall_p
 from farkle.text import dice_count, percent, plural
 from tui.analysis.shared import badge_lines
 from tui.console.charts import bar, one_in, room
@@ -20,7 +21,6 @@ from tui.console.theme import Look
 
 ByDice = dict[int, Counts]
 
-_SURPRISING = 0.01  # a check is flagged if luck would stray so far this seldom
 _NAMES = {"3_alike": "three of a kind", "4_alike": "four of a kind", "5_alike": "five of a kind"}
 _NAMES |= {"6_alike": "six of a kind", "straight": "straight 1-6"}
 
@@ -138,13 +138,15 @@ def _verdict(exact: ByDice, thrown: ByDice) -> Text:
         for event, ways in _events(exact[n]).items()
         if ways
     ]
-    least, event, count = min(surprises)
-    done = f"Thrown {plural(thrown[count].throws, 'time')} for each number of dice"
-    if least * len(surprises) >= _SURPRISING:
+    done = f"Thrown {plural(thrown[max(thrown)].throws, 'time')} for each number of dice"
+    if (overall := overall_p(p for p, _, _ in surprises)) is None:
+        return Text(f"{done}: too few throws to tell if they match the exact chances.", "faint")
+    if overall >= SURPRISING:
         return Text(f"{done}: the results match the exact chances, apart from normal luck.", "good")
+    _, event, count = min(each for each in surprises if each[0] is not None)
     return Text(
         f"{done}: '{event}' with {dice_count(count)} is unusually far off. "
-        f"Luck does that in about {one_in(_SURPRISING)} checks.",
+        f"Luck does that in about {one_in(SURPRISING)} checks.",
         "warning",
     )
 

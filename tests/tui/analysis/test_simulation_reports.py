@@ -84,7 +84,8 @@ def test_a_check_throws_that_many_of_each(ask, words):
         check = found["check"]
         assert check["throws"] == 50_000
         assert check["farkles"] / 50_000 == pytest.approx(found["farkles"] / found["throws"], 0.08)
-    assert "match the exact chances" in words(odds, check=50_000, seed=1)
+    assert "results match the exact chances" in words(odds, check=50_000, seed=1)
+    assert "too few throws to tell" in words(odds, check=1, seed=1)
 
 
 def test_a_check_would_notice_wrong_odds(words, monkeypatch):
