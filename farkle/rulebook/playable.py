@@ -27,7 +27,7 @@ from farkle.rulebook.dice import (
 from farkle.rulebook.odds import point_step, scoring_keeps, throw_chances, throws
 from farkle.rulebook.presets import preset_name
 from farkle.rulebook.reach import FINEST_GRID, LONGEST_ODDS, ever_banks, out_of_reach
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import is_farkle, is_toxic, keeps, rules_for, worth
 from farkle.rulebook.shapes import FACES
 from farkle.rulebook.totals import always_hot, can_bank, can_gain
@@ -78,9 +78,10 @@ def _endless(rules: Rules) -> str | None:
         return "Nothing scores under these rules, so a game could never end."
     if not can_bank(rules):
         return f"{_why_nothing_banks(rules)}, so a game could never end."
-    turns_end = rules.throws and rules.tie == "share"  # a play-off might be tied for ever
-    if not turns_end and all(worth(rules, dice) for dice in first_throws):
+    if _hot_for_ever(rules, first_throws):
         return "No throw can farkle under these rules, so a turn need never end."
+    if all(worth(rules, dice) for dice in first_throws) and _tied_for_ever(rules, first_throws):
+        return "Every throw pays the same under these rules, so a play-off might never end."
     if limits_banks(rules) and out_of_reach(rules, 0):
         return (
             f"Fewer than 1 turn in {LONGEST_ODDS:,} can be banked under these rules, "
@@ -100,6 +101,17 @@ def _endless(rules: Rules) -> str | None:
             f"{end:,}, so a player could be stuck there for good. Make it narrower."
         )
     return None
+
+
+def _hot_for_ever(rules: Rules, possible: Iterable[Dice]) -> bool:
+    """With only these throws of all the dice, could a turn go on without end and without risk?"""
+    return not rules.throws and all(worth(rules, dice) for dice in possible)
+
+
+def _tied_for_ever(rules: Rules, possible: Iterable[Dice]) -> bool:
+    """With only these throws of all the dice, might a play-off never part the players?"""
+    offers = {frozenset(paid.points for paid in keeps(rules, dice).values()) for dice in possible}
+    return rules.has_last_turns and rules.tie == "play-off" and len(offers) == 1
 
 
 def _why_nothing_banks(rules: Rules) -> str:
@@ -188,7 +200,7 @@ def _check_loadout(rules: Rules, loadout: Loadout) -> None:
     hot = ((dice, paid) for dice, paid in zip(possible, whole, strict=True) if paid)
     banks_hot_dice = any(may_bank(rules, dice, dice, paid) for dice, paid in hot)
     stops_at_target = banks_hot_dice and not rules.has_last_turns
-    if all(whole) and not (stops_at_target or rules.throws):
+    if _hot_for_ever(rules, possible) and not stops_at_target:
         raise BadInput("That loadout makes hot dice at every throw, so a turn need never end.")
     paid = (keep for dice in possible for keep in keeps(rules, dice).values())
     least = highest_minimum(rules)
@@ -196,8 +208,7 @@ def _check_loadout(rules: Rules, loadout: Loadout) -> None:
         raise BadInput(f"That loadout can't make hot dice, nor throw the {least:,} to bank.")
     if limits_banks(rules) and not ever_banks(rules, loadout, least):
         raise BadInput("No turn with that loadout could ever be banked under these rules.")
-    offers = {frozenset(paid.points for paid in keeps(rules, dice).values()) for dice in possible}
-    if rules.has_last_turns and rules.tie == "play-off" and len(offers) == 1:
+    if _tied_for_ever(rules, possible):
         raise BadInput("That loadout pays the same at every throw, so a play-off might never end.")
     step = point_step(rules)
     if rules.exact_finish and all(is_farkle(rules, dice, points_to_go=step) for dice in possible):

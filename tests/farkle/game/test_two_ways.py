@@ -2,15 +2,19 @@
 
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 
 from farkle import Die, Roll, apply, legal_actions, load_rules
+from farkle.errors import BadInput
 from farkle.game.actions import Amendment
 from farkle.game.history import ENDS_A_TURN, MAY_END_A_TURN, turns
 from farkle.game.position import Standings, position
 from farkle.game.state import changed, new_game
 from farkle.game.turn_order import next_to_play
-from farkle.rulebook.playable import playable_with
+from farkle.rulebook import reach, totals
+from farkle.rulebook.dice import ORDINARY
+from farkle.rulebook.playable import playable, playable_with
 from tests.kit import house_rules, played
 
 NEARLY_FAIR = Die("Nearly fair", (101, 100, 100, 100, 100, 100))
@@ -64,3 +68,26 @@ def test_a_game_from_scores_has_the_latest_banks_of_a_position():
     asked = position(rules, Standings(scores=scores))
     assert [each.banks for each in game.players] == [each.banks for each in asked.players]
     assert game.players[1].banks
+
+
+@pytest.mark.parametrize("change", ["keep_all=false", "keep_all=true", "bank_dice=1"])
+def test_a_typed_total_may_hold_every_keep_that_dice_can_make(change):
+    rules = load_rules("classic", ["dice=4", change])
+    typed = {(each.points, each.size, each.banks) for each in totals._choices(rules, 4)}
+    moves = reach._moves(rules, (ORDINARY,) * 4, ())
+    thrown = {(paid.points, 4 - len(left), banks) for paid, left, _, banks in moves}
+    assert thrown <= typed if rules.keep_all else thrown == typed
+
+
+def test_rules_with_no_farkle_and_few_throws_need_only_a_play_off_that_can_end():
+    def one_die(*pays):
+        hands = [f"scoring.hands.{face}={points}" for face, points in enumerate(pays, 1)]
+        return playable(
+            load_rules(
+                "classic", ["dice=1", "throws=2", "tie=play-off", "ending=last-turn", *hands]
+            )
+        )
+
+    playable_with(one_die(100, 50, 50, 50, 50, 50), [NEARLY_FAIR])
+    with pytest.raises(BadInput, match="play-off might never end"):
+        one_die(*[50] * 6)
