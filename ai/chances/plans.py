@@ -80,7 +80,7 @@ class Plan:
         """The win chance after a total of so many points, whose dice nobody may have counted."""
         plan = self._from(points)
         banks = plan.banks[plan._row(points)]
-        if points == state.stake:
+        if state.counts_dice(points):
             return float(banks[self._mover.offers[self._mover.graph.node_of(state)]])
         return float(np.median(banks))
 

@@ -14,6 +14,7 @@ from ai.players.tables import points_table
 from ai.turn.choices import closes, listed_as, net_points, penalty, plain_points, ranked, worths
 from ai.turn.finish import finish
 from ai.turn.measures import A_WIN, THOROUGH
+from ai.turn.stakes import Terms
 from farkle.errors import IllegalAction
 from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import legal_actions
@@ -39,6 +40,7 @@ class Advice:
     state: State | None = None
     unsolved: str = ""  # why it goes by points, though there is a rival to beat
     farkle_cost: float = 0  # by points: what a farkle counts as losing, besides the stake
+    cap: int = 0  # by points: the most that a turn counts for, if there is a limit
 
     @property
     def by_chance(self) -> bool:
@@ -60,6 +62,11 @@ def _points(state: State, move: Decision) -> int:
 
 def _advice(state: State, moves: Sequence[Option], exact: bool) -> Advice:
     return Advice(tuple(moves), exact, reason(state, moves), state)
+
+
+def _on_terms(found: Advice, terms: Terms) -> Advice:
+    """What an exact finish needs is a rule of the game, and no limit of the advice."""
+    return replace(found, farkle_cost=terms.cost, cap=0 if terms.exact else terms.cap)
 
 
 def _by_points(
@@ -107,8 +114,8 @@ def advice(state: State, progress: Progress | None = None, cap: int = 0) -> Advi
         points = ByPoints(cap)
         rows = _by_points(state, points.ranked(state), points.expected(state), cap)
         unsolved = "" if why == ALONE else f"{why}, so this aims for the most points"
-        lost = points_table(state, cap).terms.cost
-        return replace(_advice(state, rows, False), unsolved=unsolved, farkle_cost=lost)
+        found = replace(_advice(state, rows, False), unsolved=unsolved)
+        return _on_terms(found, points_table(state, cap).terms)
     ranking = evaluator.ranked(state)
     expected = worths(plain_points(state, cap), state, legal_actions(state))
     moves = [Option(move, _points(state, move), expected[move], win, win) for move, win in ranking]
@@ -141,7 +148,7 @@ def points_advice(state: State, cap: int = 0) -> Advice:
     modelled = values.terms.exact or values.terms.handed_on
     exact = values.exact and not modelled and not state.stake % values.graph.step
     found = _advice(state, _by_points(state, ranking, net, cap), exact)
-    return replace(found, farkle_cost=values.terms.cost)
+    return _on_terms(found, values.terms)
 
 
 def option_for(advice: Advice, move: Decision) -> Option:

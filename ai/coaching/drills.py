@@ -17,9 +17,8 @@ from farkle.game.table import Table
 from farkle.game.turn_order import leaders
 from farkle.rooms.bot_runner import STAND_IN
 from farkle.rulebook.dice import spell_dice
+from farkle.rulebook.scores import usual_bank
 from farkle.storage.record import started
-
-_NEAR_THE_END = 500  # points from the target: about one turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +64,7 @@ def _near_the_end(mistake: Decision) -> bool:
         return state.last_turn
     most = max((paid.points for paid in options(state).values()), default=0)
     _, leader = leaders(state)
-    return rules.target <= max(state.player.score + state.stake + most, leader + _NEAR_THE_END)
+    return rules.target <= max(state.player.score + state.stake + most, leader + usual_bank(rules))
 
 
 def by_question(drills: Iterable[Drill]) -> list[list[Drill]]:

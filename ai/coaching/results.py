@@ -135,7 +135,7 @@ def _falls(state: State, by_chance: bool) -> Iterator[str]:
 
 def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[str]:
     rules, by_chance = state.rules, found.by_chance
-    yield from _what_counts(state, cap, by_chance)
+    yield from _what_counts(state, found.cap or cap, by_chance)
     if rules.opening > state.minimum and not state.player.score:
         yield f"This assumes that you have banked before. Your first bank needs {rules.opening:,}."
     yield from _falls(state, by_chance)

@@ -111,8 +111,12 @@ def choice_in(move: Step) -> actions.Decision | None:
         return None
     if isinstance(action, actions.Decision):
         return action if len(legal_actions(state)) > 1 else None
-    # Going on without an answer turns a piggyback down.
-    return Fresh() if state.offer and isinstance(action, Roll | Total | Farkle) else None
+    return Fresh() if _goes_on_unanswered(move) else None
+
+
+def _goes_on_unanswered(move: Step) -> bool:
+    """Going on without an answer turns a piggyback down."""
+    return bool(move.before.offer) and isinstance(move.action, Roll | Total | Farkle)
 
 
 def _decision(turn: int, state: State, played: actions.Decision, evaluator: Evaluator) -> Decision:
@@ -208,7 +212,7 @@ def judged(
             decisions.append(_decision(turn, move.before, played, evaluator))
         if isinstance(move.action, Roll | Total | Farkle):
             thrown = move
-            if move.before.offer:
+            if _goes_on_unanswered(move):
                 thrown = move._replace(before=apply(move.before, Fresh())[0])
             luck = _left(thrown, evaluator) - _worth(thrown.before, evaluator)
             throws.append(Throw(turn, thrown.before, move.action, luck, move.farkled))

@@ -210,7 +210,7 @@ def _total(state: State, points: int) -> Outcome:
         raise IllegalAction(refusal)
     if points - state.stake == state.points_to_go:
         return _won(state, points, "exact")
-    counted = points == state.stake  # the turn was entered throw by throw, up to its last keep
+    counted = state.counts_dice(points)
     offer = Offer(points, state.dice_left, state.sets) if counted else Offer(points, 0)
     players, banked = after_bank(state.rules, state.players, state.seat, points)
     return end_turn(state, banked, offer if state.rules.piggyback else None, players)

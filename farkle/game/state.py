@@ -151,6 +151,10 @@ class State:
         player = self.players[self.seat]
         return least_bank(self.rules, player.score, opened=player.opened)
 
+    def counts_dice(self, total: int) -> bool:
+        """Does a typed total leave known dice? Only if the turn was entered up to its last keep."""
+        return total == self.stake
+
     @property
     def throws_left(self) -> int | None:
         """Those that this turn may still make. None if the rules set no limit."""

@@ -7,11 +7,10 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from ai.coaching.wording import approximate
-from ai.loadouts.best import BETWEEN_TURNS, RankedLoadout, Ranking, best_loadouts
+from ai.loadouts.best import RankedLoadout, Ranking, best_loadouts, left_out_of_points
 from ai.loadouts.inventory import every_die
 from farkle.rulebook.badges import with_badges
 from farkle.rulebook.dice import Badge, dice_names
-from farkle.rulebook.in_force import keys_in_force
 from farkle.rulebook.presets import title
 from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import catalogue
@@ -63,7 +62,7 @@ def _notes(rules: Rules, found: Ranking) -> Iterator[Text]:
         f"Points: your average turn with the best moves, counting up to {rules.target:,}.", "faint"
     )
     yield Text("Farkles: how often a turn scores nothing.", "faint")
-    if left_out := [key for key in BETWEEN_TURNS if key in keys_in_force(rules)]:
+    if left_out := left_out_of_points(rules):
         where = "Only Wins counts" if by_wins else "Add --against to count"
         yield Text(f"Points are for a single turn. {where} {listed(left_out)}.", "warning")
     if rules.rounds:

@@ -15,6 +15,7 @@ from tests.in_process import json_of, run
         ("strategy --set farkle_penalty=last", "count that bank as at stake"),
         ("advise 1 5 --turn 300 --set pits=0-500", "you are in a pit, and need 500"),
         ("advise 1 5 --turn 300 --set bump=0", "leave out bumps"),
+        ("advise 1 5 2 - - - --loadout weighted --scores 200", "Points above 800 in one turn"),
     ],
 )
 def test_points_say_what_they_leave_out(words, said):
