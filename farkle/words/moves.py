@@ -13,6 +13,10 @@ from farkle.text import NUMBER_WORDS, dice_count, listed
 
 ROLL_WORDS, KEEP_WORDS, BANK_WORDS = ("roll", "r", "throw"), ("keep", "k"), ("bank", "b")
 
+# For the rule card, and for the lesson in someone's first game.
+THROW_OR_BANK = "Then throw the rest, or stop and bank the points."
+A_FARKLE = "A throw with nothing that scores is a farkle: the turn's points are lost."
+
 _THROW_ON = {*ROLL_WORDS, "reroll", "re-roll", "go", "continue", "more", "hit", "risk"}
 _SET_ASIDE = {*KEEP_WORDS, "hold", "pick", "select", "take"}
 _STOP = {*BANK_WORDS, "stop", "pass", "stay", "stand", "stick", "done", "cash", "collect", "end"}

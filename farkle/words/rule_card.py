@@ -25,6 +25,7 @@ from farkle.rulebook.shapes import FACES, SHAPES
 from farkle.text import dice_count, listed, plural
 from farkle.words.badges import tell_badge, tell_badges
 from farkle.words.falling import bump_sentence, penalty_sentence, pits_sentence
+from farkle.words.moves import A_FARKLE, THROW_OR_BANK
 
 _RUNS = {SHAPES[run]: f"{run[0]}-{run[-1]}" for run in (FACES[:5], FACES[1:], FACES)}
 
@@ -74,8 +75,8 @@ def rule_card(rules: Rules, joker: bool = False, badges: tuple[str, ...] = ()) -
     """With `joker`, the card gives the joker's rule too."""
     how_to_play = (
         f"Throw {dice_count(rules.dice)}, and set aside at least one that scores.",
-        "Then throw the rest for more, or bank: stop, and add the points to your score.",
-        "A throw with nothing that scores is a farkle: the turn's points are lost.",
+        f"{THROW_OR_BANK} Banking adds them to your score.",
+        A_FARKLE,
         f"When every die has scored (hot dice), you {rules.hot_dice} throw them all again.",
     )
     conditions = (*badges, *filter(None, (sentence(rules, key) for key in _SENTENCES)))

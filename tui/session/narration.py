@@ -7,7 +7,7 @@ from farkle.game.state import State, nameless_game
 from farkle.game.table import Seat, Table
 from farkle.storage import store
 from farkle.words.line import Line, line
-from farkle.words.moves import keep_or_bank
+from farkle.words.moves import A_FARKLE, THROW_OR_BANK, keep_or_bank
 from farkle.words.prompts import PICK_KEYS
 
 BANK_KEY = "."
@@ -34,9 +34,9 @@ def lesson(table: Table, *, keys: bool = False, tutor: bool = False) -> list[Lin
         ]
     else:
         lines = [
-            "Set aside dice that score. Then throw the rest, or stop and bank the points.",
+            f"Set aside dice that score. {THROW_OR_BANK}",
             f"{PICK_KEYS}. {MOVE_KEYS}" if keys else keep_or_bank(example=True),
-            "If nothing scores, that is a farkle: you lose this turn's points.",
+            A_FARKLE,
         ]
     return [line(words, "prompt") for words in lines]
 
