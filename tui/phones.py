@@ -13,6 +13,7 @@ from farkle.game.notation import spell
 from farkle.game.state import State
 from farkle.game.table import USUAL_BOT, Change, Table
 from farkle.rooms.bot_runner import in_background
+from farkle.rooms.bot_spec import BotSpec
 from farkle.rooms.room import News, Refresh, Room
 from farkle.storage.config import WEB_PORT
 from tui.session.coaching import Coach
@@ -41,9 +42,15 @@ async def _summaries(table: Table) -> list[list[str]]:
     return await in_background(summarising(table))
 
 
+def bot_to_add(usual: str, *, at_the_host: bool) -> str:
+    """When none is named. A bot from a file is only for the host's own keyboard."""
+    own = at_the_host and BotSpec.parse(usual).module
+    return usual if own or built_in(usual) else USUAL_BOT
+
+
 def offered_bots(usual: str) -> dict[str, str]:
-    """Those that a phone may seat, the usual one first. A bot from a file is for the keyboard."""
-    first = usual if built_in(usual) else USUAL_BOT
+    """Those that a phone may seat, the usual one first."""
+    first = bot_to_add(usual, at_the_host=False)
     return {first: ON_OFFER.get(first, "the host's usual bot")} | ON_OFFER
 
 

@@ -199,8 +199,7 @@ class LocalRoom(Room):
             case Pause():
                 self._pause(command)
             case Name(name):
-                old = self._table.seats[self._my_seat()].name
-                self._table.submit(renaming(old, name))
+                self._rename(self._my_seat(), name)
             case Again(target, first):
                 self._again(target, first)
             case NewSheet(names) if self.keeps_score:
@@ -222,6 +221,9 @@ class LocalRoom(Room):
         playing = [seats[seat] for seat in state.playing_order if not state.players[seat].removed]
         rules = new_setup("score", with_target(state.rules, target), playing).rules
         self._check_game(rules, playing)
+
+    def _rename(self, seat: int, name: str, number: int | None = None) -> None:
+        self._table.submit(renaming(self._table.seats[seat].name, name), number=number)
 
     def _next_rival(self) -> None:
         raise IllegalAction(NextRival.not_here)

@@ -4,10 +4,17 @@ from abc import abstractmethod
 from collections.abc import Awaitable
 from typing import Protocol
 
+from farkle.errors import FarkleError
 from farkle.rooms.room import Room
+from farkle.text import one_line
 
 # Empty if the request was obeyed. It has to be awaited for an entry that takes time to check.
 Refusal = Awaitable[str] | str
+
+
+def refusal_of(error: FarkleError) -> str:
+    """As its sender is told it. It may quote what they sent."""
+    return one_line(str(error))
 
 
 class Link(Protocol):

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 
@@ -107,9 +108,11 @@ def renaming(old: str, typed: str) -> Rename:
     return Rename(old, name)
 
 
-def entered_first(yours: str = "yours") -> str:
-    """For the slower of two people who write on one score sheet."""
-    return f"Someone else entered something first, so {yours} was not entered."
+def check_first_to_enter(sheet: Table, game: str, number: int, line: str = "") -> None:
+    """Refuses the slower of two people who write on one score sheet. `line` is their entry."""
+    if not sheet.is_current(game, number):
+        yours = f"your {line}" if re.fullmatch(r"[\d+, ]+|farkle", line) else "yours"
+        raise IllegalAction(f"Someone else entered something first, so {yours} was not entered.")
 
 
 def rematch_rules(table: Table, rules: Rules, target: int | None) -> Rules:

@@ -63,7 +63,7 @@ class Wish(msgspec.Struct, frozen=True, omit_defaults=True):
         return f"{name}{at} asks to come in."
 
 
-def how_to_agree(name: str, *, alone: bool) -> str:
+def _how_to_agree(name: str, *, alone: bool) -> str:
     """`alone`: nobody else is asking."""
     short = '"y" or ' if alone else ""
     return f'To agree, type {short}"let {name} in".'
@@ -73,9 +73,10 @@ def news_of(wishes: Sequence[Wish], asking: int, address: str = "") -> str:
     """One line for these requests, of the `asking` that there are, with how to agree to one."""
     names, alone = [wish.name for wish in wishes], asking == 1
     if len(wishes) == 1:
-        return f"{wishes[0].news(address)} {how_to_agree(names[0], alone=alone)}"
+        return f"{wishes[0].news(address)} {_how_to_agree(names[0], alone=alone)}"
     more = [f"{len(names) - _NAMED} more"] if len(names) > _NAMED else []
-    return f"{listed([*names[:_NAMED], *more])} ask to come in. {how_to_agree('NAME', alone=alone)}"
+    who = listed([*names[:_NAMED], *more])
+    return f"{who} ask to come in. {_how_to_agree('NAME', alone=alone)}"
 
 
 def most_seats(starts_at: int | None) -> int:

@@ -11,7 +11,7 @@ from farkle.game.refusals import GAME_OVER, LAST_THROW
 from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.rooms.pausing import PAUSED, pause_news
-from farkle.rooms.status import RoomStatus, how_to_agree
+from farkle.rooms.status import RoomStatus, news_of
 from farkle.storage.full_game import is_short
 from farkle.text import listed
 from farkle.words.line import Line, line
@@ -72,7 +72,7 @@ def buttons(table: Table | None, viewer: Viewer, phase: Phase) -> tuple[Button, 
         first = ["host"]
     elif viewer.status.paused and viewer.may_pause:
         first = ["pause"]
-    elif lobby and _only_watching(viewer.status):
+    elif lobby and viewer.status.lobby.only_watches(viewer.status.name):
         first.append("sit")
     if table and phase == "over" and (full := _full_game(table, viewer)):
         first = [full, *first]
@@ -127,13 +127,6 @@ def _full_game(table: Table, viewer: Viewer) -> str:
     return f"again {status.full_target}" if can_ask and longer else ""
 
 
-def _only_watching(status: RoomStatus) -> bool:
-    lobby = status.lobby
-    if status.hosting:  # with no seat, the host is not listed as a spectator
-        return not any(each.host for each in lobby.members) and status.name not in lobby.waiting
-    return lobby.only_watches(status.name)
-
-
 def status(table: Table | None, viewer: Viewer, phase: Phase) -> Line:
     """What to do now, or what everyone is waiting for. It never suggests which dice to keep."""
     if viewer.status.can_take_over:
@@ -142,9 +135,7 @@ def status(table: Table | None, viewer: Viewer, phase: Phase) -> Line:
         )
     lobby, typing = viewer.status.lobby, viewer.controls != "touch"
     if typing and viewer.runs_table and lobby.wishes and phase in ("lobby", "wait", "over"):
-        wish = lobby.wishes[0]
-        how = how_to_agree(wish.name, alone=len(lobby.wishes) == 1)
-        return line(f"{wish.news()} {how}", "warning")
+        return line(news_of(lobby.wishes[:1], len(lobby.wishes)), "warning")
     if not admitted(table, viewer.status):
         return line(NOT_LET_IN_YET, "warning")
     if not viewer.status.connected and phase != "over":
@@ -184,8 +175,11 @@ def connection_lost(on_a_server: bool) -> str:
 def _how_to_start(viewer: Viewer) -> str:
     lobby = viewer.status.lobby
     if not viewer.runs_table:
-        seated_host = any(member.host for member in lobby.members)
-        who = listed(lobby.cohosts, "or") if lobby.cohosts and not seated_host else "the host"
+        who = (
+            listed(lobby.cohosts, "or")
+            if lobby.cohosts and not lobby.host_is_seated
+            else "the host"
+        )
         return f"Waiting for {who} to start."
     if viewer.controls == "touch":
         return "Tap Start when everyone is in."

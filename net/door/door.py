@@ -12,9 +12,8 @@ from typing import Protocol
 from farkle.errors import FarkleError
 from farkle.rooms.commands import Command
 from farkle.rooms.message import Message
-from farkle.rooms.network import Link, Refusal
+from farkle.rooms.network import Link, Refusal, refusal_of
 from farkle.rooms.room import Notice
-from farkle.text import one_line
 from net.door.connections import Connections, Peer
 from net.door.keys import KeyCheck, Keys
 from net.door.marks import marks_of, pass_of
@@ -272,7 +271,7 @@ class Door:
         try:
             self.table.command(peer, command)
         except FarkleError as refusal:
-            return one_line(str(refusal))
+            return refusal_of(refusal)
         return ""
 
     def ask(self, peer: Peer, data: bytes) -> Refusal:
@@ -301,7 +300,7 @@ class Door:
                 try:
                     return self.table.move(peer, message)
                 except FarkleError as refusal:
-                    return Outcome(str(refusal))
+                    return Outcome(refusal_of(refusal))
             case Command():
                 return Outcome(self.take_command(peer, message))
             case _:

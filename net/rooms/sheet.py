@@ -1,7 +1,6 @@
 """A score sheet as a table behind a door. It has no seats to give: any phone writes for anyone."""
 
 import asyncio
-import re
 from collections.abc import Awaitable, Callable
 
 from farkle.errors import FarkleError, IllegalAction
@@ -10,7 +9,8 @@ from farkle.game.state import State
 from farkle.rooms.blank_sheet import NOBODY_YET
 from farkle.rooms.commands import Command, check_allowed
 from farkle.rooms.message import Message
-from farkle.rooms.room import Room, entered_first
+from farkle.rooms.network import refusal_of
+from farkle.rooms.room import Room, check_first_to_enter
 from farkle.rooms.ticker import Ticker
 from farkle.rulebook.plain import to_plain
 from farkle.words.entries import sheet_entry
@@ -94,7 +94,7 @@ class OpenSheet:
                 return doubt
             await self._room.submit(entry, move.number)
         except FarkleError as refusal:
-            return str(refusal)
+            return refusal_of(refusal)
         finally:
             del self._entering[peer]
         return ""
@@ -103,13 +103,7 @@ class OpenSheet:
         """The position that the move was meant for. Raises if the game has moved on."""
         if (table := self._room.table) is None:
             raise IllegalAction(NOBODY_YET)
-        try:
-            table.check_turn(None, move.number, move.game)
-        except IllegalAction:
-            total = re.fullmatch(r"[\d+, ]+|farkle", move.move)
-            raise IllegalAction(
-                entered_first(f"your {move.move}") if total else entered_first()
-            ) from None
+        check_first_to_enter(table, move.game, move.number, move.move)
         return table.state
 
     def _tick(self) -> float:

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from farkle.errors import FarkleError
 from farkle.rooms import commands
-from farkle.rooms.network import Refusal
+from farkle.rooms.network import Refusal, refusal_of
 from farkle.rulebook.verdicts import Check, Unchecked, judged_by, put_off
 from net.door.connections import Peer
 from net.door.door import Door
@@ -63,7 +63,7 @@ class CommandQueue:
                 await asyncio.wait(earlier)
             return await once_checked(obey, self._judge) if command.brings_checks else obey()
         except FarkleError as busy:
-            return str(busy)
+            return refusal_of(busy)
         except Exception as error:
             self._failed(error)
             return "The server could not do that."

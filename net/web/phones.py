@@ -7,7 +7,7 @@ from farkle.errors import FarkleError, IllegalAction
 from farkle.game.refusals import deciding
 from farkle.rooms.commands import chat_line
 from farkle.rooms.message import LONGEST_WORD
-from farkle.rooms.network import Entrance, Refusal
+from farkle.rooms.network import Entrance, Refusal, refusal_of
 from farkle.rooms.room import News, Room
 from farkle.rulebook.presets import title
 from farkle.storage.json_files import UNREADABLE
@@ -138,7 +138,7 @@ class Phones:
             return phone.visit.ask(data)
         except FarkleError as refusal:
             phone.visit.received(_COUNT_ONLY)
-            return str(refusal)
+            return refusal_of(refusal)
 
     def _ask_for_hint(self, name: str) -> None:
         status, table = self._room.status, self._room.table

@@ -5,7 +5,7 @@ from farkle.game.actions import Decision, Keep
 from farkle.game.engine import apply
 from farkle.game.notation import spell
 from farkle.game.state import State
-from farkle.rooms.room import entered_first
+from farkle.rooms.room import check_first_to_enter
 from farkle.words.bare_dice import enter_makes, is_dice, moves_from
 from farkle.words.line import line as worded
 from farkle.words.moves import dice_due
@@ -27,20 +27,19 @@ def reads(session: Session, line: str) -> bool:
 async def obey(session: Session, line: str) -> None:
     """Raises FarkleError. Enter alone never takes advice that was not given: it asks for it."""
     state, coach = session.table.state, session.coach
+    game, number = session.table.setup.id, session.table.number
     if not line.strip() and coach.hinted is not state:
         return
     if state.phase == "choice":
         await coach.advice(state)
     advised = coach.ranking(state)
     for move in moves_from(state, line.strip(), advised) if line.strip() else advised[:1]:
-        if session.table.state is not state:  # a phone was quicker
-            session.refuse(entered_first())
-            return
+        check_first_to_enter(session.table, game, number)  # a phone may have been quicker
         number = session.table.number
         await session.play(move)
         if session.table.number == number:  # the tutor objected
             return
-        state = session.table.state
+        number = session.table.number
 
 
 def foresee(session: Session, line: str) -> Preview | None:

@@ -3,7 +3,7 @@
 from farkle.errors import IllegalAction
 from farkle.rooms import commands
 from farkle.rooms.room import Refresh
-from tui.phones import PageChoice
+from tui.phones import PageChoice, bot_to_add
 from tui.prompt import pages
 from tui.session.session import Session
 
@@ -32,7 +32,8 @@ def choose_rules(session: Session, typed: str) -> None:
 
 
 def add_bot(session: Session, typed: str) -> None:
-    ask(commands.AddBot, session, typed or session.usual_bot)
+    bot = typed or bot_to_add(session.usual_bot, at_the_host=session.room.status.hosting)
+    ask(commands.AddBot, session, bot)
 
 
 async def phones(session: Session, _: str) -> None:

@@ -22,7 +22,7 @@ from farkle.game.table import USUAL_BOT, Table
 from farkle.rooms.bot_runner import MakeBot, in_background
 from farkle.rooms.commands import ThrowDice
 from farkle.rooms.network import NetworkRoom
-from farkle.rooms.room import NO_SEAT, NOT_STARTED, NewGame, News, Room
+from farkle.rooms.room import NO_SEAT, NOT_STARTED, NewGame, News, Room, check_first_to_enter
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import all_ordinary
 from farkle.rulebook.presets import preset_name
@@ -171,6 +171,8 @@ class Session:
         for_tutor = isinstance(entry, Decision)
         may_ask = self.room.status.hints if for_tutor else self.at_terminal
         if not (may_ask and (doubt := await coach.doubt(state, entry))):
+            if self.room.keeps_score:  # a phone may have been quicker than the coach
+                check_first_to_enter(self.table, table.setup.id, number)
             await self.room.submit(entry, number)
         elif for_tutor:
             self.say(doubt, "warning")

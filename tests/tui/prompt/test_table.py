@@ -4,6 +4,7 @@ import pytest
 
 from ai.players.registry import make_bot
 from farkle.errors import FarkleError
+from farkle.rooms.commands import NewSheet
 from net.rooms.shared import GuestRoom
 from tests.terminal import Terminal
 from tests.tui.sitting import LOOPBACK
@@ -143,3 +144,23 @@ def test_a_word_for_going_on_never_pauses(house, word):
     ann = house.play("1 2 3 3 4 6")
     assert "not paused" in ann(word) and not ann.room.status.paused
     assert "goes on" in ann(f"pause;{word}") and not ann.room.status.paused
+
+
+@pytest.mark.parametrize(("who", "usual"), [(0, "none"), (1, "ours.py:careful")])
+def test_a_usual_bot_that_cannot_be_seated_gives_way_to_dicey(table, who, usual):
+    table[0]("cohost Bob")
+    table[1].until(lambda: table[1].room.status.in_charge)
+    table[who].session.usual_bot = usual
+    table[who]("bot")
+    table[0].hear("Dicey, a bot, sits down.")
+
+
+def test_a_total_is_not_entered_on_a_sheet_that_replaced_its_own(house):
+    ann = house.score(at_terminal=True)
+
+    async def doubt(*_):
+        ann.room.obey(NewSheet(("Cy", "Di")))
+
+    ann.session.coach.doubt = doubt
+    assert "Someone else entered something first, so yours was not entered." in ann("500")
+    assert ann.moves == []
