@@ -128,12 +128,19 @@ def is_solved(state: State) -> bool:
 
 def waits_for(state: State) -> Grid | None:
     """The solve, if any, that asking for the position's win chances would have to begin with."""
-    if not (grid := grid_of(state)) or solutions.has(grid) or grid in solutions.failed:
+    if not (grid := grid_of(state)) or solutions.has(grid):
         return None
-    return grid if when_solved(grid, playing=solving_apart.is_set()) == "now" else None
+    return grid if _when(grid) == "now" else None
 
 
 _unasked = ContextVar("unasked", default=False)
+
+
+def _when(grid: Grid) -> str:
+    """`when_solved`, as things stand now."""
+    if grid.seats > 2 and (_unasked.get() or grid in solutions.failed):
+        return "never"
+    return when_solved(grid, playing=solving_apart.is_set())
 
 
 @contextmanager
@@ -159,14 +166,11 @@ def solution_for(
         return solution(grid, progress, fresh=fresh)
     if not fresh and (found := solutions.if_ready(grid)):
         return found
-    playing = solving_apart.is_set()
-    if _unasked.get() or grid in solutions.failed:
-        return None
-    if (when := when_solved(grid, playing=playing)) == "never":
+    if (when := _when(grid)) == "never":
         return None
     if patient or when == "now":
         return solutions.attempt(grid, progress, fresh=fresh)
-    if playing:
+    if solving_apart.is_set():
         solutions.solve_behind(grid)
     return None
 

@@ -66,7 +66,7 @@ class Pair(Planner):
             side, lead = 1 - pair.second[waiting, None], lead[waiting]
             score, mode = rival[waiting], pair.rival_mode[waiting, None]
             penalty = score - after_farkles(grid, score, mode)[0]
-            afresh = 1 - turns.afresh(side, lead, least_banks(grid, score, mode), penalty)
+            afresh = turns.holding(1 - side, lead, least_banks(grid, score, mode), penalty)
             chances[:, waiting] = afresh
             if self.rules.piggyback:
                 banks = turns.taking(side, pair.score[waiting, None] - score).transpose(2, 0, 1)

@@ -6,7 +6,7 @@ from farkle.errors import FarkleError
 from farkle.game.actions import Edit, Entry, Insert, Total
 from farkle.game.refusals import bad_total
 from farkle.game.state import State
-from farkle.rulebook.scoring import hands
+from farkle.rulebook.odds import richest_hand
 
 RARE = 100_000  # a total is queried if fewer than one turn in so many could reach it
 
@@ -23,8 +23,7 @@ def points_claimed(state: State, entry: Entry) -> int:
 def unlikely(state: State, points: int) -> str | None:
     """A query, if so large a turn is more likely a slip. It may take a second."""
     rules = state.own_rules
-    possible = (hand for hand in hands(rules.scoring).values() if len(hand.dice) <= rules.dice)
-    if points <= max((hand.points for hand in possible), default=0) and not state.player.loadout:
+    if points <= richest_hand(rules) and not state.player.loadout:
         return None  # one throw can make it, and no throw of fair dice is that rare
     from ai.turn.stakes import chance_of_at_least
 

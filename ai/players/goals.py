@@ -8,7 +8,14 @@ from typing import Any
 
 from farkle.game.state import State
 from farkle.game.turn_order import contenders, replies_to_come, score_to_beat
-from farkle.rulebook.arithmetic import NO_BUMP, WHOLE_SCORE, AnyRules, penalty_due
+from farkle.rulebook.arithmetic import (
+    WHOLE_SCORE,
+    AnyRules,
+    level_is_enough,
+    penalised,
+    penalty_due,
+    to_catch,
+)
 from farkle.rulebook.odds import point_step
 
 
@@ -25,20 +32,21 @@ class Goal(IntEnum):
 
 def aim(
     rules: AnyRules, score: int, behind: int, minimum: int, step: int, chasing: bool,
-    unanswered: bool,
+    unanswered: bool, latest: int,
 ) -> tuple[Goal, int]:  # fmt: skip
-    """The goal and its stake. `chasing` means a last turn, so far `behind` the best rival."""
+    """The goal and its stake. `chasing` means a last turn, so far `behind` the best rival.
+
+    `latest` is that rival's latest bank, or the least of several who share the lead.
+    """
     if not chasing:
         if rules.rounds or score == rules.target:
             return Goal.NONE, 0
         return Goal.WIN if unanswered else Goal.TARGET, max(rules.target - score, minimum)
-    bumps = rules.bump_number != NO_BUMP and score + behind > 0  # then drawing level is enough
-    to_lead = max(behind if bumps else behind + 1, minimum)
+    needed, level = to_catch(behind, minimum, step)
+    only_ties = level and not level_is_enough(rules.bump_number, score + behind, score, latest)
     if not unanswered:
-        return Goal.LEAD if behind >= 0 else Goal.NONE, to_lead
-    if behind >= minimum and behind % step == 0 and not bumps:
-        return Goal.TIE, behind
-    return Goal.LAST, to_lead
+        return Goal.LEAD if behind >= 0 else Goal.NONE, max(needed + only_ties, minimum)
+    return Goal.TIE if only_ties else Goal.LAST, max(needed, minimum)
 
 
 def goal_for(state: State, reads_the_table: bool = True) -> tuple[Goal, int]:
@@ -46,9 +54,13 @@ def goal_for(state: State, reads_the_table: bool = True) -> tuple[Goal, int]:
     rules, last = state.rules, state.last_turn or bool(state.play_off)
     chasing = reads_the_table and last and len(contenders(state)) > 1
     gap, unanswered = behind(state) if chasing else 0, not replies_to_come(state)
-    return aim(
-        rules, state.player.score, gap, state.minimum, point_step(rules), chasing, unanswered
-    )
+    score, latest = state.player.score, _leaders_latest_bank(state) if chasing else 0
+    return aim(rules, score, gap, state.minimum, point_step(rules), chasing, unanswered, latest)
+
+
+def _leaders_latest_bank(state: State) -> int:
+    rivals = (state.players[seat] for seat in contenders(state) if seat != state.seat)
+    return min(rivals, key=lambda rival: (-rival.score, rival.latest_bank)).latest_bank
 
 
 def behind(state: State) -> int:
@@ -63,5 +75,6 @@ def counted_lead(behind: int, most_behind: int) -> int:
 
 def score_at_risk(rules: AnyRules, player: Any) -> int:
     """The player's score if one farkle would cost all of it, and otherwise 0."""
-    all_of_it = penalty_due(rules, player.farkles) and rules.penalty_number == WHOLE_SCORE
-    return int(max(player.score, 0)) if all_of_it else 0
+    if rules.penalty_number != WHOLE_SCORE or not penalty_due(rules, player.farkles):
+        return 0
+    return int(player.score - penalised(WHOLE_SCORE, rules.lowest_score, player.score, 0))

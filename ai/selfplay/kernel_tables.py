@@ -14,6 +14,7 @@ from ai.selfplay.kernel_turns import (
     Game,
     Players,
     behind_by,
+    ends_play,
     following_of,
     goal_of,
     minimum_of,
@@ -97,7 +98,7 @@ def _usual_key(terms: KernelRules, bot: Any, game: Game, players: Players) -> in
         key = mixed(key, player.score << 1 | (goal_of(terms, game, players, 0)[0] == _WIN))
     if bot.reads & _LEAD:
         key = mixed(key, behind_by(bot, game, players))
-    if bot.reads & _FOLLOWER:
+    if bot.reads & _FOLLOWER and not ends_play(terms, game, len(players)):
         key = mixed(key, players[u64(following_of(game, len(players)))].opened)
     if bot.reads & _PIT:
         key = mixed(key, minimum_of(terms, player))

@@ -8,6 +8,7 @@ from ai.selfplay.arrays import ENDLESS, FOR_THE_ENGINE, OVER, KernelRules, Throw
 from ai.selfplay.kernel_falls import bump, fall_to, note_bank
 from ai.selfplay.match import gives_up, idle_turns
 from farkle.rulebook.arithmetic import (
+    BUMP_LAST,
     NO_BUMP,
     closes,
     is_last_turn,
@@ -74,6 +75,11 @@ def _replies(terms: KernelRules, game: Game, seats: int) -> int:
 
 
 @inlined
+def ends_play(terms: KernelRules, game: Game, seats: int) -> bool:
+    return bool(is_last_turn(terms, game.closer, game.round) and not _replies(terms, game, seats))
+
+
+@inlined
 def best_rival(game: Game, players: Players) -> int:
     """The best score of the others who can still win."""
     best = -FAR
@@ -91,13 +97,26 @@ def behind_by(bot: Any, game: Game, players: Players) -> int:
 
 
 @inlined
+def _least_latest_bank(game: Game, players: Players, score: int) -> int:
+    """Among the rivals on this score."""
+    least = FAR
+    for seat in range(len(players)):
+        if seat != game.seat and _plays_on(game, seat) and players[u64(seat)].score == score:
+            least = min(least, players[u64(seat)].latest_bank)
+    return least
+
+
+@inlined
 def goal_of(terms: KernelRules, game: Game, players: Players, watchful: int) -> tuple[int, int]:
     """The mover's Goal, and its stake in steps."""
     seats, player = len(players), players[u64(game.seat)]
     chasing = watchful != 0 and seats > 1 and is_last_turn(terms, game.closer, game.round)
     behind = best_rival(game, players) - player.score if chasing else 0
     minimum, unanswered = minimum_of(terms, player), _replies(terms, game, seats) == 0
-    goal, points = aim(terms, player.score, behind, minimum, terms.step, chasing, unanswered)
+    score, latest = player.score, 0
+    if terms.bump_number == BUMP_LAST and chasing:  # no other bump reads it
+        latest = _least_latest_bank(game, players, score + behind)
+    goal, points = aim(terms, score, behind, minimum, terms.step, chasing, unanswered, latest)
     return goal.value, steps_in(terms, points)
 
 
@@ -163,7 +182,7 @@ def end_turn(
     game.stake, game.node, game.usual = 0, 0, 0
     if closes(terms, closer, score):
         game.closer = seat
-    if is_last_turn(terms, game.closer, game.round) and not _replies(terms, game, len(players)):
+    if ends_play(terms, game, len(players)):
         return _decide(terms, game, players)
     following = following_of(game, len(players))
     game.round += following <= seat

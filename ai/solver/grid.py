@@ -14,10 +14,10 @@ from farkle.rulebook.arithmetic import next_streak, penalty_due, replies
 from farkle.rulebook.badges import head_start, starting_score
 from farkle.rulebook.banking import least_bank, opening_matters, pits_in_play
 from farkle.rulebook.dice import Loadout, all_ordinary, kinds, unnamed
-from farkle.rulebook.odds import point_step
+from farkle.rulebook.odds import point_step, richest_hand
 from farkle.rulebook.rules import MOST_POINTS, Rules
-from farkle.rulebook.scores import without_history
-from farkle.rulebook.scoring import hands, possible_sets, rules_for
+from farkle.rulebook.scores import score_offsets, without_history
+from farkle.rulebook.scoring import possible_sets, rules_for
 from farkle.text import duration
 
 MOST_STAKES = 20_000  # in one turn's table
@@ -203,8 +203,7 @@ def _unit(rules: Rules, players: Sequence[Player], seats: int) -> int:
     if not _counts_odd_points(plain, seats):
         return unit
     starts = (head_start(rules, player.loadout) for player in players)
-    bump = plain.bump if isinstance(plain.bump, int) and plain.bump < rules.target else 0
-    return gcd(unit, plain.score_floor, bump, rules.head_start, *starts)
+    return gcd(unit, *score_offsets(plain).values(), rules.head_start, *starts)
 
 
 def grid_for(rules: Rules, players: Sequence[Player], seats: Sequence[int] = (0, -1)) -> Grid:
@@ -285,8 +284,7 @@ def _passes(grid: Grid) -> int:
 
 def estimate(grid: Grid) -> SolveCost:
     rules, seconds_a_stake = grid.rules, _SECONDS_A_STAKE * effort(grid)
-    every = (hands(rules_for(rules, loadout).scoring).values() for loadout in grid.loadouts)
-    richest = max((hand.points for own in every for hand in own), default=0)
+    richest = max(richest_hand(rules_for(rules, loadout)) for loadout in grid.loadouts)
     longest = ceil_div(max(30_000, 3 * richest), grid.step)  # about twice as far as a turn can get
     if grid.chased and not all_ordinary(grid.loadouts):  # strong dice get much further
         from ai.turn.high_stakes import longest_turn

@@ -15,7 +15,7 @@ from ai import Progress
 from ai.compute.arrays import Array, Floats, Ints
 from ai.compute.rounding import ceil_div
 from ai.solver.grid import Grid
-from ai.solver.last_turn import drawing_level, play_off, to_catch
+from ai.solver.last_turn import drawing_level, play_off, steps_to_catch
 from ai.solver.scores import after_farkles
 from ai.solver.turn import (
     FORBIDDEN,
@@ -114,7 +114,7 @@ class LastRound:
         best = scores[..., 1:].max(axis=-1)
         leaders = (scores[..., 1:] == best[..., None]) @ _BITS[:2] - 1
         most = self.chases.shape[4] - 1
-        needed, can_tie = to_catch(best - scores[..., 0], self.grid.step, least, most)
+        needed, can_tie = steps_to_catch(best - scores[..., 0], self.grid.step, least, most)
         ahead, level = np.split(self.chases[side, leaders, offer, can_tie * 1, needed], 2, axis=-1)
         tied = _tied(self.grid, self.ties[side])[leaders]
         return with_farkles(ahead * WON + level * tied, farkle)
@@ -180,7 +180,7 @@ class _LastButOne:
     def _scores(self, lead: Ints, theirs: Ints) -> Ints:
         """From the last player on, with the old leader on 0, where `lead` is mine. In units."""
         grid = self._known.grid
-        leader = -1 * (lead == 0) * grid.rules.bumps
+        leader = (lead == 0) * drawing_level(grid, 0, -1)
         return np.asarray(np.stack(np.broadcast_arrays(theirs, leader, lead), -1) * grid.unit)
 
     def _after(self, lead: Ints, theirs: Ints, unopened: Ints) -> Array:

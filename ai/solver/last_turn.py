@@ -12,6 +12,7 @@ from ai.solver.grid import MOST_STAKES, NEVER, Grid, bank_steps
 from ai.solver.turn import FORBIDDEN, Mover, after_offer, movers, scaled, unscaled, work_back
 from ai.turn.graph import FULL
 from farkle.errors import BadInput
+from farkle.rulebook.arithmetic import to_catch
 from farkle.rulebook.dice import all_ordinary
 from farkle.rulebook.in_force import house_rules_in
 
@@ -22,15 +23,17 @@ _SHORT = 256  # steps: where the target is no further, looking for a nearer hori
 _STEPS_A_TENTH = 64  # a first guess at how much further a turn gets a tenth as often
 
 
-def to_catch(deficit: Ints, step: int, least: Ints | int, most: int) -> tuple[Ints, Array]:
+def steps_to_catch(deficit: Ints, step: int, least: Ints | int, most: int) -> tuple[Ints, Array]:
     """The steps that a last turn must bank, up to `most`, and whether just so many only tie."""
-    behind = deficit // step
-    can_tie = (behind * step == deficit) & (behind >= least)
-    return np.minimum(np.maximum(behind + ~can_tie, least), most), can_tie
+    points, can_tie = to_catch(deficit, least * step, step)
+    return np.minimum(np.maximum(ceil_div(points, step), least), most), can_tie
 
 
 def drawing_level(grid: Grid, tie: Any, win: Any = 1.0) -> Any:
-    """What the game's last bank is worth if it equals the best score, which it may then bump."""
+    """What the game's last bank is worth if it equals the best score, which it may then bump.
+
+    Tables by the lead don't know the rival's score, so they take it that a bumped rival falls.
+    """
     return win if grid.rules.bumps else tie
 
 
@@ -53,7 +56,7 @@ class LastTurns:
 
     def _catching(self, side: Ints | int, offer: Ints | int, deficit: Ints, least: Ints) -> Floats:
         """The chance of winning by a bank of `least` steps or more."""
-        needed, can_tie = to_catch(deficit, self.step, least, self.horizon)
+        needed, can_tie = steps_to_catch(deficit, self.step, least, self.horizon)
         _, offers, _, rows = self.reach.shape
         first = (side % len(self.ties) * offers + offer) * 2 * rows
         return np.asarray(self.reach.take(first + can_tie * rows + needed))
@@ -64,6 +67,12 @@ class LastTurns:
         """A side's chance from so far behind. `penalty` is what a farkle would cost them."""
         banks = self._catching(side, 0, deficit, bank_steps(np.asarray(minimum), self.step))
         return np.asarray(unscaled(banks, self.final(side, -penalty - deficit)))
+
+    def holding(
+        self, side: Ints | int, lead: Ints, minimum: Ints | int, penalty: Ints | int = 0
+    ) -> Floats:
+        """A side's chance with its final lead, when the rival has a turn to come on these terms."""
+        return 1 - self.afresh(1 - side, lead, minimum, penalty)
 
     def taking(self, side: Ints | int, deficit: Ints) -> Floats:
         """[..., offer]: a side's chance of winning by a bank, on taking over a stake that leaves
@@ -124,8 +133,8 @@ def play_off(grid: Grid, players: list[Mover], rows: int) -> float:
     while change > 1e-8:
         reach = best_chances(second, rows, [1, drawing_level(grid, 1 - chance)])
         answer = LastTurns(grid.step, reach[None], np.array([1 - chance]))
-        rival = answer.afresh(0, stakes * grid.step, minimum)
-        farkle, banks = 1 - rival[0], np.tile(1 - rival[:, None], len(first.takers))
+        held = answer.holding(1, stakes * grid.step, minimum)
+        farkle, banks = held[0], np.tile(held[:, None], len(first.takers))
         if grid.rules.piggyback:
             banks = after_offer(banks, answer.taking(0, np.array(0)))
         worths = scaled(banks, farkle)

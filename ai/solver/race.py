@@ -160,8 +160,8 @@ class Race:
         minimum = minimums(grid, modes)
         for side in filter(grid.to_come, range(grid.sides)):
             leads = _points(grid, side, me) - _points(grid, 1 - side, layout.units[rival])
-            caught = last_turns.afresh(1 - side, leads[:, size:], minimum)
-            self.table[side, :, grid.standings :, 0] = 1 - caught
+            held = last_turns.holding(side, leads[:, size:], minimum)
+            self.table[side, :, grid.standings :, 0] = held
             if grid.rules.piggyback:
                 first, slots = self._slots.of(layout.rows(side, [rival]), modes, me[:, :size])
                 taken = last_turns.taking(1 - side, leads[opened, :size])

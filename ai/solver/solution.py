@@ -124,7 +124,7 @@ class RaceSolution(Solution):
         leads = np.arange(-rows, self.horizon + rows + 1) * grid.step + np.arange(2)[:, None]
         chances = np.ones((grid.sides, grid.modes, *leads.shape), np.float32)
         for side, mode in product(filter(grid.to_come, range(grid.sides)), range(grid.modes)):
-            chances[side, mode] = 1 - self.last_turns.afresh(1 - side, leads, grid.minimum(mode))
+            chances[side, mode] = self.last_turns.holding(side, leads, grid.minimum(mode))
         return sliding_window_view(chances, rows, axis=-1)
 
     def chance(self, pairs: Pairs) -> Floats:

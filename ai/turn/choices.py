@@ -14,13 +14,13 @@ from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import legal_actions, safest_first
 from farkle.game.lettering import kinds_of, lettered
 from farkle.game.state import State, options, penalty_points
-from farkle.game.turn_order import contenders, next_to_play
+from farkle.game.turn_order import contenders, ends_play, next_to_play
 from farkle.rulebook.arithmetic import may_piggyback, penalty_due
 from farkle.rulebook.banking import least_bank
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
-from farkle.rulebook.scores import usual_bank
+from farkle.rulebook.scores import floor_is_near, usual_bank
 
 T = TypeVar("T")
 
@@ -65,7 +65,7 @@ def net_points(state: State, cost: float, cap: int = 0, one_by_one: int = QUICK)
 
 def handed_on(state: State) -> float:
     """How much a piggyback on this turn's bank would matter: 1 against a single rival."""
-    if not state.rules.piggyback or len(seats := contenders(state)) < 2:
+    if not state.rules.piggyback or len(seats := contenders(state)) < 2 or ends_play(state):
         return 0
     following = state.players[next_to_play(state)[0]]
     return 1 / (len(seats) - 1) if may_piggyback(state.rules, opened=following.opened) else 0
@@ -82,7 +82,8 @@ def farkle_cost(state: State) -> float:
     if not rules.farkle_penalty:
         return 0
     if rules.flat_penalty:
-        return _streak_costs(rules, player.loadout, rules.flat_penalty)[player.farkles]
+        lost = penalty_points(state) if floor_is_near(rules) else rules.flat_penalty
+        return _streak_costs(rules, player.loadout, lost)[player.farkles]
     # Rounded, so that every score needs no table of its own.
     due, lost = int(float(f"{penalty(state):.2g}")), int(float(f"{player.score:.1g}"))
     if rules.farkle_penalty == "last":

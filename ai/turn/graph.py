@@ -31,10 +31,18 @@ from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, kinds, unnamed
 from farkle.rulebook.in_force import within_a_turn
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Dice, Rules
-from farkle.rulebook.scoring import Sets, possible_sets, rules_for, sets_after, unforced, worth
+from farkle.rulebook.scoring import (
+    Sets,
+    left_after,
+    possible_sets,
+    rules_for,
+    sets_after,
+    unforced,
+    worth,
+)
 
 FULL = 0  # the node on which a fresh turn begins
-_MOST_POLICIES = 20  # tried in `safest`; two or three are usual
+MOST_POLICIES = 20  # tried in one policy iteration; two or three are usual
 
 
 class Node(NamedTuple):
@@ -82,8 +90,11 @@ class TurnGraph:
 
     def _find_node(self, dice: tuple[int, ...], sets: Sets, used: int = 0) -> int:
         """The node at which these of the loadout's dice are left."""
-        left = self._firsts(dice)
-        return (self._index[Node(left, sets)] if left else FULL) + used * self.width
+        return self._index[self._thrown_next(self._firsts(dice), sets)] + used * self.width
+
+    def _thrown_next(self, left: tuple[int, ...], sets: Sets) -> Node:
+        count, sets = left_after(self.rules, len(left), 0, sets)
+        return Node(left or tuple(range(count)), sets)
 
     def later(self, node: int) -> int:
         """The same dice, with one more throw used."""
@@ -92,6 +103,11 @@ class TurnGraph:
     def taken(self, count: int, sets: Sets = ()) -> int:
         """The node of a player who piggybacks on so many dice."""
         return self.node(tuple(range(count)), sets)
+
+    @cached_property
+    def taken_at(self) -> Array:
+        """By node: that of a player who piggybacks on a bank made there."""
+        return np.array([self.taken(len(node.dice), node.sets) for node in self.nodes])
 
     def node_of(self, state: State) -> int:
         """The node that is showing or about to be thrown, or else that a piggyback offers."""
@@ -171,7 +187,7 @@ class TurnGraph:
         first, alike = distinct_rows(found)
         lefts = [self._firsts(die for n, die in enumerate(dice) if not row[n]) for row in subsets]
         leads = {
-            sets: [self._index.get(Node(left, sets), FULL) for left in lefts]
+            sets: [self._index.get(self._thrown_next(left, sets), FULL) for left in lefts]
             for sets in set(legal.sets)
         }
         edges = legal.codes[:, None] * len(self.nodes) + [leads[sets] for sets in legal.sets]
@@ -286,9 +302,8 @@ class TurnGraph:
     def safest(self) -> Array:
         """By node, for a player who has points enough and throws only until a bank is allowed:
         the chance of that bank, and the chance of a winning hand first."""
-        nodes, (node, chances, _) = len(self.nodes), self.throws
-        ends: Array = np.zeros((nodes, 2))
-        for _ in range(_MOST_POLICIES):
+        ends: Array = np.zeros((len(self.nodes), 2))
+        for _ in range(MOST_POLICIES):
             worths = np.where(self.may_bank, 2 + self.wins, ends.sum(axis=1)[self.leads_to])
             taken = self.preferred(worths)
             wins, stops = self.wins[taken], self.may_bank[taken]
@@ -297,13 +312,18 @@ class TurnGraph:
                 later = before[self.leads_to[taken]].T * ~stops
                 ends += np.column_stack([self.mean(each) for each in later])
             else:
-                cells = node * nodes + self.leads_to[taken]
-                onward = np.bincount(cells, chances * ~stops, nodes**2).reshape(nodes, nodes)
                 # The small leak keeps this solvable for dice that could be thrown for ever.
-                ends = np.linalg.solve(np.eye(nodes) - (1 - 1e-12) * onward, ends)
+                ends = self.following(taken, (1 - 1e-12) * ~stops, ends)
             if np.allclose(before, ends, 0, 1e-12):
                 break
         return ends
+
+    def following(self, taken: Array, shares: Array, rewards: Array) -> Array:
+        """By node: its reward, and all that follow. Each class of throw takes its edge in `taken`,
+        and gets its share of the worth of the node that this leads to."""
+        nodes, (node, chances, _) = len(self.nodes), self.throws
+        onward = np.bincount(node * nodes + self.leads_to[taken], chances * shares, nodes**2)
+        return np.linalg.solve(np.eye(nodes) - onward.reshape(nodes, nodes), rewards)
 
     @cached_property
     def farkle(self) -> Array:

@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from ai import Progress
 from ai.compute.arrays import Array, Floats, Ints
 from ai.compute.rounding import ceil_div
-from ai.turn.graph import FULL, TurnGraph, turn_graph
+from ai.turn.graph import FULL, MOST_POLICIES, TurnGraph, turn_graph
 from ai.turn.high_stakes import high_stakes
 from ai.turn.measures import A_WIN, QUICK, root, stake_grid
 from farkle.errors import BadInput
@@ -34,7 +34,6 @@ from farkle.rulebook.scoring import rules_for, unforced
 LONG_TURN = 25_000  # the cap for a turn that needs one, where the game sets none
 _ROUGH = 4096  # the most stakes solved one by one, if the rest must be interpolated anyway
 _MOST_WORK = 4e8  # stakes solved one by one, times the keeps weighed at each: a few seconds
-_MOST_POLICIES = 20  # tried at one stake; two or three are usual
 
 
 class Terms(NamedTuple):
@@ -150,19 +149,16 @@ class StakeValues:
         Such a keep is interpolated, so the row depends on itself. Solved exactly, every worth is a
         mean of real endings, and an error can't grow from row to row as that of a guess would.
         """
-        graph, nodes, stake = self.graph, len(self.graph.nodes), self._stakes[row : row + 1]
+        graph, stake = self.graph, self._stakes[row : row + 1]
         near = np.maximum(1 - graph.points / (self._stakes[row + 1] - stake), 0) * ~graph.wins
         self._store(row, self._values[row + 1 : row + 2])
-        for _ in range(_MOST_POLICIES):
+        for _ in range(MOST_POLICIES):
             throwing, banking = (worths[:, 0] for worths in self.worths(stake))
             worths = np.maximum(throwing, banking)
             taken = self._taken(stake, worths[:, None])[:, 0]
             ahead = graph.mean(worths[taken]) - self.terms.cost * graph.farkle
-            # [node, next node]: how much of the first one's worth is read from the second's.
-            shares = graph.throws.chances * (near * (throwing > banking))[taken]
-            cells = graph.throws.node * nodes + graph.leads_to[taken]
-            leans = np.bincount(cells, shares, nodes**2).reshape(nodes, nodes)
-            change = np.linalg.solve(np.eye(nodes) - leans, ahead - self._values[row])
+            shares = (near * (throwing > banking))[taken]  # of each worth, read from this row
+            change = graph.following(taken, shares, ahead - self._values[row])
             self._store(row, self._values[row : row + 1] + change)
             if abs(change).max() <= 1e-7 * abs(self._values[row]).max():
                 break
@@ -233,7 +229,7 @@ class StakeValues:
 
     def _given_away(self, stakes: Ints, nodes: Ints) -> Floats:
         """What counts against a bank that is offered on. Its taker has every throw to come."""
-        taking = self._looked_up(stakes, nodes % self.graph.width)
+        taking = self._looked_up(stakes, self.graph.taken_at[nodes])
         given: Floats = self.terms.handed_on * np.maximum(taking - self.terms.fresh, 0)
         return given
 
@@ -297,9 +293,8 @@ class StakeValues:
         nodes = np.arange(len(self.graph.nodes))
 
         def banks(stakes: Ints, worths: Floats) -> NDArray[np.bool_]:
-            return np.asarray(
-                self.graph.spent | (stakes - self._given_away(stakes, nodes) >= worths)
-            )
+            banking = self._pays(stakes) - self._given_away(stakes, nodes)
+            return np.asarray(self.graph.spent | (banking >= worths))
 
         found = zip(self.first_stake(banks), self.graph.must_throw, strict=True)
         return [None if must_throw else stake for stake, must_throw in found]

@@ -54,7 +54,7 @@ def end_turn(
     score = players[seat].score
     if closing := closes(rules, state.closer_number, score) and not players[seat].removed:
         state = changed(state, closer=seat)
-    if (state.play_off or state.last_turn) and not replies_to_come(state):
+    if ends_play(state):
         return decide(changed(state, players=players), events)
     if closing:
         events += (FinalRound(seat, score),)
@@ -128,6 +128,11 @@ def next_to_play(state: State) -> tuple[int, bool]:
         if not players[seat].removed:
             return seat, False
     return next(n for n in state.play_off or state.playing_order if not players[n].removed), True
+
+
+def ends_play(state: State) -> bool:
+    """Is this a last turn that nobody answers? Then its bank is offered to nobody."""
+    return bool(state.play_off or state.last_turn) and not replies_to_come(state)
 
 
 def replies_to_come(state: State) -> int:

@@ -58,6 +58,18 @@ def bumped(bump: int, score: int, began: int, latest: int) -> int:
     return bump if score > bump else min(score, 0)
 
 
+def level_is_enough(bump: int, level: int, began: int, latest: int) -> bool:
+    """Does a banker who draws level with a rival go ahead, because the rival then falls?"""
+    return bumped(bump, level, began, latest) < level
+
+
+def to_catch(behind: Any, least: Any, step: int) -> tuple[Any, Any]:
+    """The points that overtake a rival, or draw level if a bank of `least` or more can; and
+    whether they only draw level."""
+    ties = (behind >= least) & (behind // step * step == behind)
+    return behind + 1 - ties, ties
+
+
 def list_bumps(bump: int, players: Any, banker: int, began: int, spared: int, falls: Any) -> int:
     """Who falls, now that the banker has risen from `began`. `spared` has a bit for each seat.
 

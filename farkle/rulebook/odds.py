@@ -127,8 +127,16 @@ def _best_of_each_size(choices: Iterable[Choice]) -> tuple[Choice, ...]:
 @lru_cache(maxsize=64)
 def point_step(rules: Rules) -> int:
     """The largest number that divides every keep's points: 50 in every preset."""
-    paid = (hand.points for dice, hand in hands(rules.scoring).items() if len(dice) <= rules.dice)
-    return gcd(rules.scoring.no_score, *paid) or 1
+    return gcd(rules.scoring.no_score, *_hands_points(rules)) or 1
+
+
+def richest_hand(rules: Rules) -> int:
+    return max(_hands_points(rules), default=0)
+
+
+def _hands_points(rules: Rules) -> Iterator[int]:
+    """Of those that the game has enough dice for."""
+    return (hand.points for dice, hand in hands(rules.scoring).items() if len(dice) <= rules.dice)
 
 
 @cache

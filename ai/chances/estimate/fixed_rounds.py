@@ -12,7 +12,7 @@ from ai.compute.arrays import Floats, Ints
 from ai.compute.rounding import ceil_div
 from ai.solver.grid import Grid
 from ai.solver.reading import Seats
-from ai.solver.scores import least_banks
+from ai.solver.scores import after_farkles, least_banks
 
 _AIMED_TURNS = 6  # the last so many may be played for the total that is needed
 _FORESIGHT = 0.4  # how nearly they are, against a rival who finishes later
@@ -108,7 +108,7 @@ class FixedRounds:
         held = _for_points(styles, ceil_div(least_banks(grid, scores, modes), self._unit))
         tries = np.minimum(1 / np.maximum(1 - styles.farkles[held], 1e-9), self._left)
         to_go = grid.streaks - grid.farkles(modes)
-        penalty = scores if grid.rules.farkle_penalty == "all" else grid.rules.flat_penalty
+        penalty = scores - after_farkles(grid, scores, modes + to_go - 1)[0]
         looming = penalty * styles.farkles[usual] ** to_go * (to_go <= self._left)
         return np.asarray((scores - looming) / self._unit - tries * (means[usual] - means[held]))
 

@@ -13,9 +13,10 @@ from ai.chances.estimate.styles import Styles
 from ai.compute.arrays import Floats, Ints
 from ai.compute.rounding import ceil_div
 from ai.solver.grid import Grid
+from ai.solver.last_turn import drawing_level
 from ai.solver.reading import Seats
 from ai.solver.scores import least_banks
-from farkle.rulebook.arithmetic import replies
+from farkle.rulebook.arithmetic import replies, to_catch
 
 
 class _Try(NamedTuple):
@@ -51,7 +52,8 @@ class LastRound:
         least = ceil_div(least_banks(self._grid, at.scores, at.modes), self._unit)
         for place in range(int(to_come.max()), 0, -1):
             styles, behind = self._styles[place], (best - at.scores[:, place])[:, None]
-            tying, topping = ceil_div(behind, self._unit), behind // self._unit + 1
+            points, can_tie = to_catch(behind, 0, self._unit)
+            tying = ceil_div(points, self._unit)
             lands = (np.arange(styles.most + 2) - tying).clip(0, levels[-1])
             lands[:, -1] = levels[-1]
             # Rounded, so that styles which are as good as each other are always chosen alike.
@@ -60,7 +62,7 @@ class LastRound:
             places = np.maximum.accumulate(better * np.arange(len(styles.goals)), axis=1)
             from_each = len(styles.goals) - 1 - places[:, ::-1]  # the best of a style and all later
             # A tie is half a win, so it does half of the time; but to equal a score may bump it.
-            needs = np.stack([tying if self._grid.rules.bumps else topping, tying]) + levels
+            needs = np.stack([drawing_level(self._grid, tying + can_tie, tying), tying]) + levels
             chosen = from_each[games, styles.first_for(np.maximum(needs, least[:, place, None]))]
             chosen[:, to_come < place] = len(styles.goals) - 1
             stands = stands * styles.farkles[chosen].mean(axis=0)

@@ -3,9 +3,11 @@
 import numpy as np
 import pytest
 
+from ai.players.goals import Goal, goal_for
 from ai.players.registry import make_bot
 from ai.selfplay import by_engine, by_kernel
 from ai.selfplay.match import Match
+from ai.turn.choices import farkle_cost, handed_on
 from ai.turn.stakes import StakeValues, Terms, for_points
 from farkle import Bank, Keep, Roll, apply, load_rules, new_game
 from farkle.game.state import changed
@@ -35,6 +37,50 @@ def test_solved_guards_a_large_bank_and_risks_a_small_one():
 def test_in_the_last_turn_drawing_level_is_enough_if_it_bumps(bump, move):
     state = facing([f"bump={bump}", "rounds=1"], (1, 2, 3, 4, 6, 6), (3000, 2900), seat=1)
     assert make_bot("solved")(state) == move((1,))
+
+
+@pytest.mark.parametrize(
+    ("bump", "scores", "banks", "goal"),
+    [
+        ("last", (3000, 2900), (3000,), Goal.LAST),
+        ("last", (3000, 2900), (), Goal.TIE),
+        ("swap", (0, -100), (), Goal.LAST),
+        ("500", (0, -100), (), Goal.TIE),
+    ],
+)
+def test_drawing_level_counts_as_a_win_only_if_the_leader_falls(bump, scores, banks, goal):
+    changes = [f"bump={bump}", "rounds=1", "farkle_penalty=500"]
+    state = facing(changes, (1, 2, 3, 4, 6, 6), scores, banks, seat=1)
+    assert goal_for(state) == (goal, 100)
+    assert apply(state, Bank((1,)))[0].winners == ((1,) if goal is Goal.LAST else (0, 1))
+
+
+@pytest.mark.parametrize(("score", "cost"), [(0, 0), (200, 200), (900, 500)])
+def test_a_farkle_costs_no_more_than_the_floor_lets_the_penalty_take(score, cost):
+    changes = ["farkle_penalty=500", "farkle_streak=1", "score_floor=0"]
+    assert farkle_cost(facing(changes, (1, 2), (score, 0))) == pytest.approx(cost)
+
+
+@pytest.mark.parametrize(("seat", "share"), [(0, 1), (1, 0)])
+def test_the_last_bank_of_a_game_is_handed_to_nobody(seat, share):
+    changes = ["piggyback=true", "opening=0", "rounds=1"]
+    assert handed_on(facing(changes, (1, 2), (0, 0), seat=seat)) == share
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "changes",
+    [
+        ["farkle_penalty=500", "farkle_streak=1", "score_floor=0"],
+        ["bump=last", "head_start=300", "rounds=1"],
+        ["piggyback=true", "rounds=2"],
+    ],
+)
+def test_the_kernel_knows_the_floor_the_leaders_bank_and_the_last_turn(changes):
+    rules = load_rules("classic", [*changes, "opening=0"], target=2000)
+    match, games = Match(rules, ("solved",) * 3, seed=1), range(100)
+    expected = by_engine.play_games(match, games)
+    assert by_kernel.play_games(match, games).scores.tolist() == expected.scores.tolist()
 
 
 @pytest.mark.slow
