@@ -227,15 +227,8 @@ def _closings(rules: Rules, loadout: Loadout, typical: list[int]) -> list[Closin
 
 
 def _closing_banks(table: Finish, needed: int, rules: Rules, typical: list[int]) -> ByCount:
-    least = least_bank(rules, opened=True)
-    stakes = [s for s in range(table.step, needed, table.step) if s >= least]
-    if not stakes:
-        return [None] * len(typical)
-    turn = table.turn(needed, least)
-    saved = np.array([turn.bank(stake) for stake in stakes])
-    banks = saved > turn.look_ahead(np.array(stakes, int)) + 1e-9
-    banks[turn.graph.must_throw] = False
-    return [stakes[banks[node].argmax()] if banks[node].any() else None for node in typical]
+    bank_at = table.turn(needed, least_bank(rules, opened=True)).bank_at()
+    return [bank_at[node] for node in typical]
 
 
 def _notes(rules: Rules) -> Iterator[str]:

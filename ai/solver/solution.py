@@ -191,6 +191,7 @@ class RoundsSolution(Solution):
         return np.asarray(level + (places - level) * self._weight(pairs))
 
     def _at(self, pairs: Pairs, mode: Ints, rows: int) -> Array:
+        """Leads a whole step apart are read as one run, where `_between` gathers each."""
         (left, known), width = self._to_go(pairs), self._padded.shape[-1]
         place = (self._lead(pairs) + width // 2).clip(0, width - rows - 1)
         runs = sliding_window_view(self._padded, rows + 1, axis=-1)

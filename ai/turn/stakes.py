@@ -266,12 +266,15 @@ class StakeValues:
     def first_stake(self, holds: Callable[[Ints, Floats], NDArray[np.bool_]]) -> list[int | None]:
         """By node, the least stake that may be banked at which `holds(stakes, worths)`.
 
-        It must hold for every stake above that one. None means never.
+        It must hold for every stake above that one, except in an exact finish. None means never.
         """
         step, nodes = self.graph.step, np.arange(len(self.graph.nodes))
         never = ceil_div(self.terms.cap, step) if self.terms.cap else 1 << 34
         low = np.full(len(nodes), min(max(ceil_div(self.terms.minimum, step), 1), never))
         high = np.full(len(nodes), never)
+        if self.terms.exact and len(every := np.arange(low[0], never)):  # so each stake is tried
+            there = holds(every[:, None] * step, self.look_ahead(every * step).T)
+            low = high = np.where(there.any(axis=0), every[there.argmax(axis=0)], never)
         while (low < high).any():
             middle = (low + high) // 2
             stakes = middle * step

@@ -28,6 +28,7 @@ from farkle.rulebook.odds import point_step, scoring_keeps, throw_chances, throw
 from farkle.rulebook.presets import preset_name
 from farkle.rulebook.reach import FINEST_GRID, LONGEST_ODDS, ever_banks, out_of_reach
 from farkle.rulebook.rules import Dice, Rules
+from farkle.rulebook.scores import score_offsets
 from farkle.rulebook.scoring import is_farkle, is_toxic, keeps, rules_for, worth
 from farkle.rulebook.shapes import FACES
 from farkle.rulebook.totals import always_hot, can_bank, can_gain
@@ -127,12 +128,7 @@ def _no_exact_finish(rules: Rules) -> str | None:
     if not rules.exact_finish:
         return None
     step = point_step(rules)
-    given = {"target": rules.target, "head_start": rules.head_start}
-    if rules.flat_penalty:
-        given |= {"farkle_penalty": rules.flat_penalty, "score_floor": rules.score_floor}
-    if isinstance(rules.bump, int):
-        given["bump"] = rules.bump
-    for key, points in given.items():
+    for key, points in {"target": rules.target, **score_offsets(rules)}.items():
         if points % step:
             return (
                 f"Under exact_finish, {key} must be a multiple of {step}, like all points, or "

@@ -14,6 +14,7 @@ from ai.compute.rounding import ceil_div
 from ai.solver.grid import Grid
 from ai.solver.layout import units
 from ai.solver.scores import after_farkles, least_banks
+from farkle.rulebook.arithmetic import fits
 from farkle.rulebook.dice import Loadout
 
 RACING, FINISHING = range(2)
@@ -53,7 +54,8 @@ class Pace:
         self._lands = np.where(past < 0, size + past, len(places) + past)
         least = ceil_div(least_banks(grid, scores, modes), unit)
         if rules.exact_finish:
-            self._lands = np.where(past > 0, self._farkled[:, None], self._lands)
+            allowed = fits(past, 0, may_land=True, wins=False)
+            self._lands = np.where(allowed, self._lands, self._farkled[:, None])
             least = np.minimum(least, short)
         self._lands[:, -1] = len(places) + most
         self._barred = self.styles.goals < np.minimum(least, most + 1)[:, None]

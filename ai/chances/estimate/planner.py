@@ -18,7 +18,7 @@ from ai.solver.reading import Seats
 from ai.solver.scores import after_farkles
 from ai.solver.solution import ALMOST
 from ai.solver.turn import mover
-from farkle.rulebook.arithmetic import closes
+from farkle.rulebook.arithmetic import closes, fits
 from farkle.rulebook.banking import highest_minimum
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
@@ -57,7 +57,7 @@ class Estimate(Planner):
         scores = np.hstack([at.scores[:, :1] + stakes, farkled])
         lost = np.arange(len(stakes) + 1) == len(stakes)
         if self.rules.exact_finish:
-            lost = lost | (scores > self.rules.target)
+            lost = lost | ~fits(scores, self.rules.target, may_land=True, wins=False)
         scores, modes = np.where(lost, farkled, scores), lost * mode
         there = closes(self.rules, -1, scores)
         return scores, modes, there | (at.to_come >= 0)[:, None]

@@ -49,7 +49,8 @@ def turn_ends(player: Mover, banks: Floats, throws: Floats, stakes: Ints, node: 
             throwing = throws[np.minimum(after, top), to]
             worths = np.maximum(banking, throwing)
             if player.rules.exact_finish:
-                worths[after == top], worths[after > top] = 1, FORBIDDEN
+                worths[after == top] = 1
+                worths[~graph.fitting((top - block) * graph.step)] = FORBIDDEN
             worths[graph.wins] = 2
             taken, each = graph.preferred(worths), np.arange(len(block))
             chosen = 2 * kinds[taken] + (banking >= throwing)[taken, each]

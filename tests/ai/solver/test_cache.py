@@ -11,9 +11,10 @@ from ai.chances.contest import check_size
 from ai.chances.fetch import Solutions
 from ai.compute.cores import staying_responsive
 from ai.solver import cache, converge, kernel, solve
-from ai.solver.grid import starting_grid
+from ai.solver.grid import essentials, starting_grid
 from farkle import PRESETS, BadInput, load_rules
 from farkle.game.state import nameless_game
+from farkle.rulebook.effect import check_effect
 
 GRID = starting_grid(load_rules("classic", target=4000))  # too long to be solved at once
 
@@ -174,3 +175,21 @@ def test_chances_that_wont_settle_are_refused(monkeypatch):
     monkeypatch.setattr(converge, "MOST_SWEEPS", 2)
     with pytest.raises(BadInput, match="were still changing after 2 passes"):
         solution(starting_grid(load_rules("facebook", target=300)))
+
+
+@pytest.mark.parametrize(
+    ("changes", "idle"),
+    [
+        (["rounds=5"], {"ending": "finish-round"}),
+        ([], {"farkle_streak": 2}),
+        ([], {"score_floor": -100}),
+        (["farkle_penalty=all"], {"score_floor": -100}),
+        (["farkle_penalty=last"], {"score_floor": -100}),
+        ([], {"pits": ((20_000, 21_000),)}),
+    ],
+)
+def test_a_setting_that_is_refused_as_idle_needs_no_solve_of_its_own(changes, idle):
+    rules = load_rules("classic", changes)
+    with pytest.raises(BadInput, match="no effect"):
+        check_effect(rules, changed := replace(rules, **idle))
+    assert essentials(changed) == essentials(rules)

@@ -69,3 +69,10 @@ def test_with_little_room_keep_all_takes_the_best_that_fits():
     assert set(turn_graph(rules).points) == {50, 100, 150, 200}
     assert set(turn_graph(rules).within(100).points) == {50, 100}
     assert turn_graph(rules).within(50).farkle[FULL] == pytest.approx(25 / 36)
+
+
+def test_the_quick_mean_for_one_turn_is_the_mean_for_many():
+    graph = turn_graph(load_rules("classic"))
+    worths = np.random.default_rng(1).normal(size=len(graph.edges))
+    assert graph.mean_best(worths) == pytest.approx(graph.mean_best(worths[:, None])[:, 0])
+    assert graph.mean_best(worths) == pytest.approx(graph.mean(worths[graph.preferred(worths)]))
