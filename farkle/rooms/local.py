@@ -180,13 +180,13 @@ class LocalRoom(Room):
             self._follow_with(rematch, self._undone[:-1])
             return
         if isinstance(entry, Rename):
-            table = self._table
-            entry = renaming(table.seats[seat_of(table.state, entry.old)].name, entry.new)
+            self._rename(seat_of(self._table.state, entry.old), entry.new, number)
+            return
         if isinstance(entry, Total) and self.keeps_score:
             self._check_total(entry.points, number)
         if isinstance(entry, Target) and self.keeps_score:
             self._check_target(entry.points)
-        if (referee := self._referee) is None or isinstance(entry, Rename):
+        if (referee := self._referee) is None:
             self._table.submit(entry, number=number)
             return
         check_not_paused(self._paused)
@@ -266,7 +266,7 @@ class LocalRoom(Room):
             self._begin(sheet)
 
     def _sheet_for(self, rules: Rules, names: Sequence[str]) -> Table:
-        seats = carried_over(self._table, rules, seats_for(names, ()))
+        seats = carried_over(self._table, rules, seats_for(names, ()), self.warn)
         self._check_game(rules, seats)
         return self._next_table(rules, seats)
 

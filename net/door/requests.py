@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from farkle.errors import IllegalAction
 from farkle.rooms.room import Notice
 from farkle.rooms.status import Wish, news_of
-from farkle.text import find_name, listed, unused_name
+from farkle.text import find_name, unused_name
 from net.door.connections import Connections, Peer
 from net.door.marks import address_mark
 from net.door.verdict import Ask
@@ -163,13 +163,9 @@ class Requests:
     def _find(self, typed: str) -> Request:
         if not self._waiting:
             raise IllegalAction("Nobody is asking to be let in. They ask by joining the table.")
-        if typed.strip():
-            return self._waiting[find_name(typed, self.names)]
-        if len(self._waiting) > 1:
-            raise IllegalAction(
-                f"More than one person is asking. Add a name: {listed(self.names, 'or')}."
-            )
-        return self._waiting[0]
+        if len(self._waiting) == 1 and not typed.strip():
+            return self._waiting[0]
+        return self._waiting[find_name(typed, self.names)]
 
     def _dismiss(self, request: Request, reason: str) -> None:
         self._waiting.remove(request)

@@ -1,10 +1,12 @@
 """Seats those who arrive, covers for those who go, and moves people between seat and sidelines."""
 
 from collections.abc import Callable
+from functools import partial
 
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Rename
 from farkle.game.table import Seat
+from farkle.rooms.carried_over import as_allowed
 from farkle.rooms.commands import Sit, Watch
 from farkle.rooms.room import CheckGame, renaming
 from farkle.rulebook.badges import badge_named, wearing_named
@@ -20,7 +22,7 @@ from net.host.chat import ChatQueue
 from net.host.feed import Feed
 from net.host.games import Games
 from net.host.own_dice import check_may_bring, check_own_dice, hand_out
-from net.host.roster import Person, Roster, check_brought
+from net.host.roster import Person, Roster
 from net.wire import limits
 from net.wire.protocol import VERSION, Hello, Named, Refused
 from net.wire.refusals import Reason
@@ -158,13 +160,9 @@ class Seating:
     def make_ready(self, player: Person) -> None:
         """A table that was reopened, or took a guest's copy, may hold dice that were chosen for
         other rules. They must not stop the deal, which may have nobody to hear its refusal."""
-        rules = self._games.rules
-        try:
-            check_brought(rules, player.loadout, player.badge)
-        except BadInput as error:
-            player.equip(rules, (), None)
-            news = f"{player.name} plays with ordinary dice and no badge. {one_line(str(error))}"
-            self.news(news, warning=True)
+        seat = as_allowed(player.seat, self._games.rules, partial(self.news, warning=True))
+        if not (seat.loadout or seat.badge):
+            player.equip(self._games.rules, (), None)
 
     def _arrival_of(self, person: Person) -> str:
         if not person.watching:

@@ -7,12 +7,15 @@ from click.testing import CliRunner
 
 import cli
 from farkle.game.actions import Total
+from farkle.game.table import Table
 from farkle.rooms.blank_sheet import BlankSheet
+from farkle.rooms.carried_over import carried_over
 from farkle.rooms.commands import ChooseRules, NewSheet, SetRules, SetTarget
-from farkle.rooms.local import LocalOptions, LocalRoom, seats_for
+from farkle.rooms.local import LocalOptions, LocalRoom, seats_for, with_loadouts
 from farkle.rooms.next_rules import NextRules
 from farkle.rooms.rollers import fair_roller
 from farkle.rooms.status import Lobby, RoomStatus
+from farkle.storage.catalogue import parse_loadout
 from farkle.storage.config import set_value
 from farkle.storage.record import new_setup
 from farkle.storage.rules_file import load_rules, save_rules
@@ -160,3 +163,11 @@ def test_a_blank_sheet_lists_its_own_rules_and_the_sets_as_they_are_now():
     assert [offered(name)[0] for name in ("kcd1", "kcd2")] == ["kcd1", "kcd2"]
     save_rules("mine", load_rules("box", ["opening=350"]))
     assert "mine" in offered("kcd2")
+
+
+def test_a_sheet_says_whose_dice_its_new_rules_refuse():
+    rules, said = load_rules("kcd2"), []
+    seats = with_loadouts(seats_for(["Ann"], ()), [parse_loadout("lucky x6", rules)])
+    last = Table(new_setup("score", rules, seats))
+    [ann] = carried_over(last, load_rules("greed"), seats_for(["Ann"], ()), said.append)
+    assert not ann.loadout and said[0].startswith("Ann plays with ordinary dice and no badge.")
