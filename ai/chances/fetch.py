@@ -2,13 +2,14 @@
 
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 from ai import Progress
 from ai.chances.contest import check_size, grid_of, when_solved, why_estimated
 from ai.compute.cores import NoNumba, solving_apart
+from ai.compute.recent import Recent
 from ai.solver import cache
 from ai.solver.grid import Grid, check
 from ai.solver.solution import Solution
@@ -42,7 +43,7 @@ class Solutions:
     """The last few solutions used, in memory, in front of the disk's cache."""
 
     def __init__(self) -> None:
-        self._held: dict[Grid, Solution] = {}
+        self._held = Recent(_bytes, _MOST_BYTES, MOST_HELD)
         self._locks: dict[Grid, threading.Lock] = {}  # so that no game is solved twice at once
         self._changing = threading.Lock()
         self._behind = threading.Lock()  # one solve at a time runs behind the play
@@ -50,14 +51,7 @@ class Solutions:
         self.failed: dict[Grid, type[Exception]] = {}  # of more than two; none is tried again
 
     def _hold(self, solved: Solution) -> Solution:
-        with self._changing:
-            held = self._held
-            held[solved.grid] = solved
-            while len(held) > MOST_HELD or _bytes(held.values()) > max(
-                _MOST_BYTES, _bytes([solved])
-            ):
-                del held[next(iter(held))]
-        return solved
+        return self._held.hold(solved.grid, solved)
 
     def get(self, grid: Grid, progress: Progress | None = None, *, fresh: bool = False) -> Solution:
         """Raises BadInput if the game is too large. `progress` hears only of a solve."""
@@ -113,8 +107,8 @@ class Solutions:
                 on_a_thread(work)
 
 
-def _bytes(solutions: Iterable[Solution]) -> int:
-    return sum(solved.table.nbytes + solved.offers.nbytes for solved in solutions)
+def _bytes(solved: Solution) -> int:
+    return solved.table.nbytes + solved.offers.nbytes
 
 
 solutions = Solutions()  # the one that the whole process shares

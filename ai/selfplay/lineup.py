@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ai.compute.arrays import Array
+from ai.compute.recent import Recent
 from ai.compute.rounding import ceil_div
 from ai.players.bank_rule import BankRule
 from ai.players.builtin import Rookie
@@ -129,15 +130,12 @@ class Lineup:
         return size < store.MOST_ENTRIES
 
 
-_lineups: dict[object, Lineup] = {}  # the most recent last
-_lock = threading.Lock()
+_lineups = Recent[Lineup](lambda each: each.size, _MOST_HELD)
+_lock = threading.Lock()  # so that the threads of a match make only one
 
 
 def lineup(match: Match) -> Lineup:
     """The same one for every chunk of a match, unless it had to make room for others."""
     key = match.run, match.rules, match.bots, match.loadouts
     with _lock:
-        found = _lineups[key] = _lineups.pop(key) if key in _lineups else Lineup(match)
-        while len(_lineups) > 1 and sum(each.size for each in _lineups.values()) > _MOST_HELD:
-            del _lineups[next(iter(_lineups))]
-    return found
+        return _lineups.hold(key, _lineups.get(key) or Lineup(match))
