@@ -12,6 +12,7 @@ from ai.turn.stakes import StakeValues
 from farkle.game.actions import Keep
 from farkle.game.state import Player, State
 from farkle.results import UNLESS_NONE, Result
+from farkle.rulebook.arithmetic import no_throw_left
 from farkle.rulebook.odds import throw_classes, throws
 from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import keeps
@@ -67,7 +68,7 @@ def dilemmas_in(values: StakeValues, flow: Flow) -> list[Dilemma]:
     for node, count in enumerate(values.graph.counts.tolist()):
         met = sorted((s, v) for (s, n), v in flow.visits.items() if n == node and v > _SELDOM)
         _, sets, used = values.graph.nodes[node]
-        if not met or sets or 0 < values.rules.throws <= used + 1:  # a last throw is banked
+        if not met or sets or no_throw_left(values.rules, used + 1):  # a last throw is banked
             continue
         stakes, visits = map(np.array, zip(*met, strict=True))
         for (most, keep), (often, earned) in _lesser_keeps(values, count, used, stakes).items():

@@ -20,7 +20,6 @@ from farkle.game.notation import spell
 from farkle.game.position import TurnAlone
 from farkle.game.state import Player, State, stake_or_offer
 from farkle.results import Result
-from farkle.rulebook.banking import out_of_pit
 from farkle.rulebook.dice import LETTERS
 from farkle.rulebook.rules import MOST_ROUNDS, Dice
 
@@ -127,8 +126,8 @@ def _falls(state: State, by_chance: bool) -> Iterator[str]:
     rules = state.rules
     if rules.farkle_penalty == "last" and state.player.banks:
         yield f"This assumes that your latest bank was {state.player.latest_bank:,}."
-    if way_out := out_of_pit(rules, score := state.player.score):
-        yield f"On {score:,} you are in a pit, and need {way_out:,} to get out."
+    if state.in_pit:
+        yield f"On {state.player.score:,} you are in a pit, and need {state.minimum:,} to get out."
     if not by_chance:
         yield from falls_left_out(rules)
 

@@ -14,6 +14,7 @@ import numpy as np
 from ai.compute.arrays import Array
 from ai.turn.keep_table import decoded, keeps_of
 from ai.turn.throws import distinct_rows
+from farkle.rulebook.arithmetic import no_throw_left
 from farkle.rulebook.dice import SIDES
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
@@ -106,7 +107,7 @@ def graph(rules: Rules, dice: tuple[tuple[int, ...], ...]) -> Graph:
     found, sides, edges, sizes, spent = [], [], [], [], []
     for left, sets, used in nodes:  # which grows as they are found
         thrown = [die for die in range(len(dice)) if left >> die & 1]
-        spent.append(0 < rules.throws == used)
+        spent.append(no_throw_left(rules, used))
         if not thrown or spent[-1]:
             sizes.append(0)
             continue

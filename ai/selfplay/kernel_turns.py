@@ -17,6 +17,7 @@ from farkle.rulebook.arithmetic import (
     next_streak,
     penalised,
     penalty_due,
+    pit_binds,
     replies,
     way_out,
 )
@@ -42,7 +43,7 @@ def minimum_of(terms: KernelRules, player: Any) -> int:
 
 @inlined
 def in_pit(terms: KernelRules, player: Any) -> bool:
-    return minimum_of(terms, player) > minimum_bank(terms, player.opened, 0)
+    return pit_binds(terms, player.opened, way_out(terms.pits, player.score))
 
 
 @inlined

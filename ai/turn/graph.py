@@ -25,7 +25,7 @@ from ai.turn.throws import NO_EDGE, Throws, descending, distinct_rows, throws_of
 from farkle.game.actions import Bank, Keep
 from farkle.game.lettering import lettered
 from farkle.game.state import State, options
-from farkle.rulebook.arithmetic import fits
+from farkle.rulebook.arithmetic import fits, no_throw_left
 from farkle.rulebook.banking import may_bank
 from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, kinds, unnamed
 from farkle.rulebook.in_force import within_a_turn
@@ -75,7 +75,7 @@ class TurnGraph:
         layer = [(dice, sets) for dice in pools for sets in possible_sets(rules, len(dice))]
         self.nodes = tuple(Node(*each, used) for used in range(rules.throws + 1) for each in layer)
         self.width = len(layer)  # of a layer
-        self.spent = np.array([0 < node.used == rules.throws for node in self.nodes])
+        self.spent = np.array([no_throw_left(rules, node.used) for node in self.nodes])
         self.counts = np.array([len(node.dice) for node in self.nodes])
         self._index = {node: n for n, node in enumerate(self.nodes)}
         self.node = cache(self._find_node)  # a bot asks for every keep that it weighs

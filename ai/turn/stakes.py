@@ -341,8 +341,7 @@ def chance_of_at_least(rules: Rules, points: int, loadout: Loadout = ()) -> floa
 
     A winning hand banks nothing, so its dice count here for what they would otherwise pay.
     """
-    paying = tuple(hand for hand in rules.scoring.hands if hand[1] != "win")
-    rules = replace(rules, scoring=replace(rules.scoring, hands=paying))
+    rules = replace(rules, scoring=rules.scoring.without_wins())
     return for_a_goal(rules, loadout, points).expected if points > 0 else 1.0
 
 

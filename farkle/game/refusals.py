@@ -174,7 +174,7 @@ def _too_few(state: State, points: int) -> str:
 
 
 def purpose_of_minimum(state: State) -> str:
-    if state.minimum > least_bank(state.rules, opened=state.player.opened):
+    if state.in_pit:
         return "to get out of the pit"
     return (
         "to bank" if state.minimum == least_bank(state.rules, opened=True) else "to start scoring"

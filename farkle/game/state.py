@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Literal
 from farkle.errors import BadInput
 from farkle.frozen import Frozen
 from farkle.game.actions import Bank, Keep
-from farkle.rulebook.arithmetic import is_last_turn
+from farkle.rulebook.arithmetic import is_last_turn, pit_binds
 from farkle.rulebook.badges import at_one_table, check_one_each, starting_score
-from farkle.rulebook.banking import bankable, least_bank
+from farkle.rulebook.banking import bankable, least_bank, out_of_pit
 from farkle.rulebook.dice import ORDINARY, Badge, Die, Loadout, badge_of, loadout_of, spell_dice
 from farkle.rulebook.odds import farkle_chance, last_risk, point_step, risk
 from farkle.rulebook.presets import title
@@ -150,6 +150,11 @@ class State:
         """The least that the player to move may bank."""
         player = self.players[self.seat]
         return least_bank(self.rules, player.score, opened=player.opened)
+
+    @property
+    def in_pit(self) -> bool:
+        """Is it a pit that sets that least bank?"""
+        return pit_binds(self.rules, self.player.opened, out_of_pit(self.rules, self.player.score))
 
     def counts_dice(self, total: int) -> bool:
         """Does a typed total leave known dice? Only if the turn was entered up to its last keep."""

@@ -37,6 +37,15 @@ def minimum_bank(rules: AnyRules, opened: bool, out_of_pit: int) -> int:
     return least
 
 
+def pit_binds(rules: AnyRules, opened: bool, out_of_pit: int) -> bool:
+    """Is it a pit that sets the least bank?"""
+    return out_of_pit > minimum_bank(rules, opened, 0)
+
+
+def no_throw_left(rules: AnyRules, used: int) -> bool:
+    return bool(0 < rules.throws <= used)
+
+
 def may_piggyback(rules: AnyRules, opened: bool) -> bool:
     return bool(opened) or not rules.opening
 

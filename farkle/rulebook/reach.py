@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from itertools import chain, combinations, product
 from math import ceil
 
+from farkle.rulebook.arithmetic import no_throw_left
 from farkle.rulebook.banking import is_enough, limits_banks, may_bank, might_bank
 from farkle.rulebook.dice import Die
 from farkle.rulebook.odds import point_step, throw_chances, throw_classes, throws
@@ -94,7 +95,7 @@ def ever_banks(rules: Rules, dice: Pool, minimum: int) -> bool:
     waiting: list[tuple[int, Pool, Sets, int]] = [(0, dice, (), 0)]
     while waiting:
         stake, pool, sets, used = waiting.pop()
-        if most.get((pool, sets, used), -1) >= stake or 0 < rules.throws <= used:
+        if most.get((pool, sets, used), -1) >= stake or no_throw_left(rules, used):
             continue
         most[pool, sets, used] = stake
         for paid, left, grown, banks in _moves(rules, pool, sets):

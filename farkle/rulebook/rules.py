@@ -145,6 +145,10 @@ class Scoring(_Keys):
     def winning_hands(self) -> list[Dice]:
         return [dice for dice, pays in self.hands if pays == "win"]
 
+    def without_wins(self) -> "Scoring":
+        """The dice of a winning hand then pay what they otherwise would."""
+        return replace(self, hands=tuple(hand for hand in self.hands if hand[1] != "win"))
+
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Rules(_Keys):

@@ -241,8 +241,7 @@ def hands(scoring: Scoring) -> Mapping[Dice, Hand]:
     for dice, pays in scoring.hands:
         name = known[dice].name if dice in known else _own_name(dice)
         if pays == "win":  # it still puts on the sheet what its dice would have paid
-            paying = replace(scoring, hands=tuple(h for h in scoring.hands if h[1] != "win"))
-            known[dice] = Hand(name, dice, _points(paying, dice), wins=True)
+            known[dice] = Hand(name, dice, _points(scoring.without_wins(), dice), wins=True)
         else:
             known[dice] = Hand(name, dice, pays)
     return {dice: hand for dice, hand in known.items() if hand.points or hand.wins}

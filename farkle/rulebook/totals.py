@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from farkle.rulebook.arithmetic import no_throw_left
 from farkle.rulebook.banking import might_bank
 from farkle.rulebook.odds import point_step, scoring_keeps, throws
 from farkle.rulebook.rules import Rules
@@ -44,7 +45,7 @@ def _choices(rules: Rules, count: int, sets: Sets = ()) -> frozenset[_Keep]:
 def _gains(rules: Rules, count: int, sets: Sets, used: int, to_win: bool) -> _Gains:
     """From a throw of so many dice up to the last throw, or with no limit, up to hot dice."""
     ends, hot, step = 0, 0, point_step(rules)
-    if 0 < rules.throws <= used:
+    if no_throw_left(rules, used):
         return _Gains(0, 0)
     for points, size, grown, banks, lands in _choices(rules, count, sets):
         if size == count and not rules.throws:

@@ -10,11 +10,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ai.players.tables import keep_order
 from ai.turn.graph import FULL, turn_graph
+from ai.turn.stakes import greedy_order
 from ai.turn.throws import NO_EDGE
 from farkle import Keep, Roll, apply, legal_actions, load_rules, new_game
 from farkle.game.state import changed
 from farkle.rulebook.dice import SIDES, Die
+from farkle.rulebook.odds import throws
+from farkle.rulebook.scoring import keeps
 from tests.kit import any_loadout, house_rules
 
 
@@ -76,3 +80,15 @@ def test_the_quick_mean_for_one_turn_is_the_mean_for_many():
     worths = np.random.default_rng(1).normal(size=len(graph.edges))
     assert graph.mean_best(worths) == pytest.approx(graph.mean_best(worths[:, None])[:, 0])
     assert graph.mean_best(worths) == pytest.approx(graph.mean(worths[graph.preferred(worths)]))
+
+
+def test_the_engine_the_graph_and_the_bots_put_keeps_in_one_order():
+    rules = load_rules("classic")
+    graph, start = turn_graph(rules), new_game(rules, ["Ann"])
+    greedy = dict(zip(graph.edges, greedy_order(graph).tolist(), strict=True))
+    for throw, _ in throws(rules.dice):
+        state = changed(start, showing=throw)
+        edges = [graph.edge_of(state, Keep(dice)) for dice in keeps(rules, throw)]
+        by_bots = [keep_order(edge.points, int(graph.left[edge.node]), 0) for edge in edges]
+        for order in (by_bots, [greedy[edge] for edge in edges]):
+            assert order == sorted(order, reverse=True)

@@ -33,3 +33,8 @@ def test_a_games_length_is_simulated_under_the_rule(change):
 
 def test_a_penalty_that_depends_on_history_has_no_long_run():
     assert json_of("strategy", "--set", "farkle_penalty=last")["long_run"] is None
+
+
+def test_a_pit_that_any_bank_leaves_is_not_said_to_set_the_least_bank():
+    words = "advise 1 5 --turn 300 --set pits=0-50 --set bank_minimum=300"
+    assert "to get out" not in " ".join(run(*words.split()).stdout.split())
