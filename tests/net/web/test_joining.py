@@ -81,7 +81,7 @@ def test_after_a_kick_or_too_many_guesses_even_the_qr_code_asks(phone):
         phone(room.page_url).sit("Eve")
         call(room.obey, Kick("Eve"))
         mal = phone(room.page_url).join("Mal")
-        mal.see("Wait for the host")
+        mal.see("Waiting for the host to let you in")
         call(room.obey, TurnAway("Mal"))
         mal.see("did not let you in")
     room = table()
