@@ -134,6 +134,8 @@ def _falls(state: State, by_chance: bool) -> Iterator[str]:
 
 def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[str]:
     rules, by_chance = state.rules, found.by_chance
+    if found.unsolved:
+        yield approximate(found.unsolved)
     yield from _what_counts(state, found.cap or cap, by_chance)
     if rules.opening > state.minimum and not state.player.score:
         yield f"This assumes that you have banked before. Your first bank needs {rules.opening:,}."
@@ -149,8 +151,6 @@ def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[
             "The farkle penalty counts only when the next farkle would bring it. That depends on "
             "the scores."
         )
-    if found.unsolved:
-        yield approximate(found.unsolved)
     if closes(state, cap):
         yield approximate("this aims for an exact finish in the fewest turns, and ignores rivals")
     elif handed_on(state):
