@@ -26,10 +26,13 @@ PATIENCE = 30  # seconds; only a failing test waits this long
 class _Heard(PlainScreen):
     def __init__(self, session):
         super().__init__(session, listening=False)
-        self.text = ""
+        self.text, self.rings = "", 0
 
     def _write(self, text):
         self.text += text
+
+    def bell(self):
+        self.rings += 1
 
 
 class Keyboard:

@@ -49,6 +49,22 @@ def test_the_host_changes_the_next_game(table, lines, game):
     bob.hear(f"{game}: Bob and Ann.")
 
 
+def test_the_bell_rings_once_for_a_turn(house, monkeypatch):
+    monkeypatch.setattr("tests.tui.sitting.fair_roller", lambda count: (1,) * count)
+    ann = house.host("Ann")
+    bob = house.join(ann, "Bob")
+    ann("target 50000;start ann")
+    ann.until(lambda: ann.session.view.phase == "pick")
+    ann("keep 1")
+    ann("say hello")
+    bob.hear("hello")
+    assert (ann.session.screen.rings, bob.session.screen.rings) == (1, 0)
+    ann.until(lambda: ann.session.view.phase == "pick")
+    ann("bank")
+    bob.until(lambda: bob.session.view.phase == "pick")
+    assert (ann.session.screen.rings, bob.session.screen.rings) == (1, 1)
+
+
 def test_a_latecomer_watches_votes_and_plays_in_the_rematch(house, table):
     ann, bob = table
     ann("start")
