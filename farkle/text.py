@@ -158,7 +158,13 @@ def numbers(text: str, count: int | None = None) -> list[int]:
     """
     text = text.strip("[]() ")
     clearly, by_commas = re.split(r",?\s*[/;]\s*|,\s+", text), text.split(",")
-    split_a_number = any(re.fullmatch(r"0\d\d", part.strip()) for part in by_commas)
+    split_a_number = re.search(r",0\d\d(?!\d)", text)
+    if len(clearly) > 1 and not (count or split_a_number):
+        before_commas = re.findall(r"(\d+),\d", text)
+        if not all(re.fullmatch(r"[1-9]\d?", digits) for digits in before_commas):
+            clearly = [part for each in clearly for part in each.split(",")]  # not thousands
+        elif any(digits.endswith("0") for digits in before_commas):  # 50,100 may be two scores
+            raise BadInput(f"{quoted(text)} can be read in two ways. Write them like 1000,2500.")
     ways = [clearly] if len(clearly) > 1 else []
     ways += [] if split_a_number else [by_commas]
     ways += [re.split(r",?[\s/;]+", text)] if count else []

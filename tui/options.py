@@ -240,7 +240,7 @@ def rules_or_target(command: Command) -> Command:
     def run(words: tuple[str, ...], source: str | None, **given: Any) -> None:
         editing = "" if words and words[0].lower() == "edit" else None
         rest = words if editing is None else words[1:]
-        name, points = name_and_target(" ".join(rest))
+        name, points = name_and_target(" ".join(rest), whole=rest)
         if editing is not None and not (preset_called(name) or isfile(rules_file(name) or "")):
             editing = name and rules_name(name)
             name = editing if editing in saved_rules() and not source else ""

@@ -17,12 +17,12 @@ from farkle.game.state import (
     check_room_for,
     check_scores,
     seems_opened,
-    with_usual_bank,
 )
 from farkle.rulebook.arithmetic import closes, may_take
 from farkle.rulebook.badges import at_one_table, check_one_each, starting_score
 from farkle.rulebook.dice import Loadout, kinds
 from farkle.rulebook.rules import MOST_DICE, MOST_POINTS, MOST_ROUNDS, MOST_THROWS, Dice, Rules
+from farkle.rulebook.scores import usual_bank
 from farkle.rulebook.scoring import possible_sets, worth
 from farkle.text import check_range
 
@@ -223,4 +223,11 @@ def _players(rules: Rules, standings: Standings) -> list[Player]:
     names = ["You", *(f"Rival {n}" for n in range(1, len(scores)))]
     streaks = farkles if rules.farkle_penalty else [0] * len(scores)
     players = list(map(Player, names, scores, opened, streaks))
-    return [with_usual_bank(rules, player) for player in players]
+    return [_with_usual_bank(rules, player) for player in players]
+
+
+def _with_usual_bank(rules: Rules, player: Player) -> Player:
+    """Scores don't say how they were made, so a latest bank is taken to be of the usual size."""
+    if not (rules.undoes_banks and player.opened and player.score > 0):
+        return player
+    return replace(player, banks=(min(player.score, usual_bank(rules)),))

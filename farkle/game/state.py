@@ -14,7 +14,6 @@ from farkle.rulebook.dice import ORDINARY, Badge, Die, Loadout, badge_of, loadou
 from farkle.rulebook.odds import farkle_chance, last_risk, point_step, risk
 from farkle.rulebook.presets import title
 from farkle.rulebook.rules import MOST_POINTS, Dice, Rules
-from farkle.rulebook.scores import usual_bank
 from farkle.rulebook.scoring import Score, Sets, keeps, rules_for
 from farkle.text import listed, player_name, plural, same_name
 
@@ -308,13 +307,6 @@ def seems_opened(score: int) -> bool:
     return bool(score)
 
 
-def with_usual_bank(rules: Rules, player: Player) -> Player:
-    """Scores don't say how they were made, so a latest bank is taken to be of the usual size."""
-    if not (rules.undoes_banks and player.opened and player.score > 0):
-        return player
-    return changed(player, banks=(min(player.score, usual_bank(rules)),))
-
-
 def new_game(
     rules: Rules,
     names: Sequence[str],
@@ -373,6 +365,6 @@ def _with_scores(
         raise BadInput(f"scores needs one score for each of the {len(players)} names.")
     check_scores(rules, scores, HIGHEST_SCORE if rules.rounds else rules.target - 1)
     return tuple(
-        with_usual_bank(rules, changed(player, score=int(score), opened=seems_opened(score)))
+        changed(player, score=int(score), opened=seems_opened(score))
         for player, score in zip(players, scores, strict=True)
     )

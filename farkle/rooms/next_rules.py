@@ -1,11 +1,12 @@
 """The rules of a room's next game. A target that its players chose outlasts a change of preset."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from farkle.errors import BadInput
 from farkle.rulebook.presets import preset_called, preset_name
 from farkle.rulebook.rules import Rules
-from farkle.storage.full_game import chosen_rules, full_game
+from farkle.storage.full_game import FULL_TARGET, chosen_rules, is_short
 from farkle.storage.rules_file import load_rules, names_a_set, usual_name
 from farkle.text import number, quoted
 
@@ -33,4 +34,5 @@ class NextRules(NamedTuple):
 def seems_chosen(rules: Rules) -> bool:
     """For a room that was never told: is this a target that no preset brought with it?"""
     preset = preset_called(preset_name(rules) or "")
-    return not preset or rules not in (preset, full_game(preset))
+    usual = preset and is_short(preset) and rules == replace(preset, target=FULL_TARGET)
+    return rules != preset and not usual

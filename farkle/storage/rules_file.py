@@ -4,7 +4,7 @@ import json
 import os
 import re
 import textwrap
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, SupportsFloat
@@ -129,18 +129,19 @@ def rules_file(source: str, folder: Path = HERE) -> Path | None:
     return None if named else path
 
 
-def name_and_target(text: str) -> tuple[str, int | None]:
-    """From `box`, `5000`, `box to 5000` or `5000 box`. A set or a file may be called `game 2`."""
-    name, target = _split_off_target(text.strip())
-    if target and _split_off_target(name)[1]:
+def name_and_target(text: str, whole: Container[str] = ()) -> tuple[str, int | None]:
+    """From `box`, `5000`, `box to 5000` or `5000 box`. A set or a file may be called `game 2`,
+    and so may a new one, if that is among the words that are known to be `whole`."""
+    name, target = _split_off_target(text.strip(), whole)
+    if target and _split_off_target(name, whole)[1]:
         raise BadInput("Give one target.")
     return name, number(target) if target else None
 
 
-def _split_off_target(text: str) -> tuple[str, str]:
+def _split_off_target(text: str, whole: Container[str]) -> tuple[str, str]:
     if re.fullmatch(LIKE_A_NUMBER, text):
         return "", text
-    if names_a_set(text) or os.path.isfile(typed_path(text)):
+    if text in whole or names_a_set(text) or os.path.isfile(typed_path(text)):
         return text, ""
     if last := re.fullmatch(rf"(.+?)(?: to)? +({LIKE_A_NUMBER})", text):
         return last[1], last[2]

@@ -69,8 +69,8 @@ def last_throw(table: Table, mine: frozenset[int]) -> ShownThrow:
     """A throw stays in view until the next, with what came of it."""
     state, real_dice = table.state, table.setup.kind == "score"
     to_enter = real_dice and not (state.turn_begun or state.offer or state.over)
-    # While an entry or an answer is awaited, the headline says whose, and what their turn needs.
-    with_news = not (real_dice or state.offer or state.over)
+    # While an answer is awaited, the headline says whose, and what their turn needs.
+    with_news = not (state.offer or state.over)
     for step in () if state.showing or to_enter else reversed(table.moves):
         if not isinstance(step.action, Amendment):
             return _aftermath(step, state, mine, with_news)

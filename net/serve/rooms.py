@@ -2,11 +2,12 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 
 import msgspec
 
 from farkle.errors import IllegalAction
-from farkle.game.actions import Entry
+from farkle.game.actions import Entry, Target
 from farkle.game.table import Table
 from farkle.rooms.blank_sheet import BlankSheet
 from farkle.rooms.bot_runner import Bots
@@ -15,6 +16,7 @@ from farkle.rooms.local import LocalOptions
 from farkle.rooms.local_file import LocalFile, Previous, Undone
 from farkle.rooms.network import NetworkRoom
 from farkle.rooms.rollers import fair_roller
+from farkle.rooms.room import check_first_to_enter
 from farkle.rooms.status import Lobby, RoomStatus
 from farkle.rulebook.rules import Rules
 from net.door.door import Door
@@ -25,6 +27,7 @@ from net.rooms.hosting import next_rules
 from net.rooms.running import Running
 from net.rooms.sheet import OpenSheet
 from net.serve import limits
+from net.serve.checking import once_checked
 from net.serve.journal import Journal, SheetFile
 from net.serve.meter import Meter
 from net.serve.thinking import Thinking
@@ -132,7 +135,7 @@ class ServedSheet(BlankSheet):
         )
         self._saves, self._first, self._ways_in = journal, file, ways_in
         self._earlier_games_from(file)
-        self._tally_before, self._meter = file.tally_before, meter
+        self._tally_before, self._meter, self._judge = file.tally_before, meter, thinking.judge
         journal.room = self._file
         journal.warn = lambda text: self.tell(Announcement(text, warning=True))
         if table:
@@ -151,6 +154,10 @@ class ServedSheet(BlankSheet):
     async def submit(self, entry: Entry, number: int) -> None:
         if why := at_its_limit(self._table, limits.LONGEST_GAME):
             raise IllegalAction(why)
+        if isinstance(entry, Target):  # its slow checks are a worker's, as a command's are
+            game = self._table.setup.id
+            await once_checked(partial(self._check_target, entry.points), self._judge)
+            check_first_to_enter(self._table, game, number)
         began = time.thread_time()
         try:
             await super().submit(entry, number)

@@ -73,3 +73,11 @@ def test_an_accent_is_the_same_whether_or_not_it_is_typed_as_a_mark_of_its_own()
 @pytest.mark.parametrize("typed", ["1,500/2,500", "1,500, 2,500", "1500,2500", "1 500; 2.5k"])
 def test_a_comma_parts_numbers_only_if_nothing_else_does(typed):
     assert numbers(typed) == [1500, 2500]
+
+
+def test_mixed_separators_never_join_two_scores():
+    assert numbers("0,500, 300") == [0, 500, 300]
+    assert numbers("500,600/700") == [500, 600, 700]
+    assert numbers("10,000/2,500") == [10_000, 2500]
+    with pytest.raises(BadInput, match="two ways"):
+        numbers("50,100, 150")

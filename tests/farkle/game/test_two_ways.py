@@ -62,12 +62,11 @@ def test_the_next_seat_and_the_ends_of_turns_are_the_same_the_quick_way():
     assert [turn.moves[-1] for turn in turns(moves)] == [move for move in moves if move.ends_turn]
 
 
-def test_a_game_from_scores_has_the_latest_banks_of_a_position():
+def test_a_starting_score_is_no_bank_though_a_position_guesses_one():
     rules, scores = load_rules("classic", ["bump=last"], target=4000), [0, 2000]
     game = new_game(rules, "AB", scores=scores)
     asked = position(rules, Standings(scores=scores))
-    assert [each.banks for each in game.players] == [each.banks for each in asked.players]
-    assert game.players[1].banks
+    assert not game.players[1].banks and asked.players[1].banks
 
 
 @pytest.mark.parametrize("change", ["keep_all=false", "keep_all=true", "bank_dice=1"])

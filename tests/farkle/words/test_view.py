@@ -89,11 +89,15 @@ def test_the_headline_at_a_piggyback_says_what_the_turn_needs(game):
 
 
 @pytest.mark.parametrize(
-    ("script", "whose"), [("total 500", "Bob"), ("roll 111555, keep 111555", "Ann")]
+    ("script", "said"),
+    [
+        ("total 500", "Bob's turn"),
+        ("roll 111555, keep 111555", "Hot dice! Ann throws all 6 again."),
+    ],
 )
-def test_a_sheets_headline_says_whose_entry_is_due(script, whose):
+def test_a_sheets_headline_says_whose_entry_is_due(script, said):
     table = played(script, "classic", "target=10000")
-    assert seen(table).throw.headline.plain == f"{whose}'s turn"
+    assert seen(table).throw.headline.plain == said
 
 
 def test_a_keyboard_and_a_phone_both_ask_for_uncounted_dice_by_their_letters():

@@ -34,6 +34,7 @@ async def test_a_worker_checks_every_change_and_a_restart_checks_none_again(http
     assert "7,000" in ann.view["title"]
     sheet = await server.open(http, kind="sheet", rules=unusual)
     assert not await sheet.ask("newsheet", names=["Cy", "Di"], target="1000")
+    assert not await sheet.ask("move", move="target 6000")
 
     server.start()
     await (await ann.join()).play()

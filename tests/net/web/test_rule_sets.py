@@ -12,11 +12,12 @@ from farkle.rooms.blank_sheet import BlankSheet
 from farkle.rooms.carried_over import carried_over
 from farkle.rooms.commands import ChooseRules, NewSheet, SetRules, SetTarget
 from farkle.rooms.local import LocalOptions, LocalRoom, seats_for, with_loadouts
-from farkle.rooms.next_rules import NextRules
+from farkle.rooms.next_rules import NextRules, seems_chosen
 from farkle.rooms.rollers import fair_roller
 from farkle.rooms.status import Lobby, RoomStatus
 from farkle.storage.catalogue import parse_loadout
 from farkle.storage.config import set_value
+from farkle.storage.folders import config_file
 from farkle.storage.record import new_setup
 from farkle.storage.rules_file import load_rules, save_rules
 from net.rooms.shared import HostRoom
@@ -171,3 +172,10 @@ def test_a_sheet_says_whose_dice_its_new_rules_refuse():
     last = Table(new_setup("score", rules, seats))
     [ann] = carried_over(last, load_rules("greed"), seats_for(["Ann"], ()), said.append)
     assert not ann.loadout and said[0].startswith("Ann plays with ordinary dice and no badge.")
+
+
+def test_a_typo_in_the_settings_stops_no_room_from_guessing_about_its_target():
+    games = [load_rules("classic", target=target) for target in (1000, 4000, 2500)]
+    set_value("pace", "1")
+    config_file().write_text("pace = = 1")
+    assert list(map(seems_chosen, games)) == [False, False, True]

@@ -123,3 +123,9 @@ def test_after_a_save_that_fails_the_editor_still_asks_before_replacing():
         editor._confirm(yes=True)
     editor._enter()
     assert editor._asking == "replace"
+
+
+def test_a_new_name_that_ends_in_a_number_leaves_its_namesake_alone():
+    save_rules("house", PRESETS["box"])
+    run("rules", "edit", "house 2", "5000", typed="save\n")
+    assert (load_rules("house"), load_rules("house 2").target) == (PRESETS["box"], 5000)
