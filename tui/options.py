@@ -15,6 +15,7 @@ from ai import CAP
 from farkle.game.position import ROUND, SEAT, Standings, asked_about, standings_of
 from farkle.game.state import State
 from farkle.game.table import Table
+from farkle.rooms.next_rules import chooses_length
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.presets import ALIASES, PRESETS, preset_called
 from farkle.rulebook.rules import MOST_ROUNDS, Rules
@@ -27,7 +28,6 @@ from farkle.storage.rules_file import (
     rules_name,
     saved_rules,
     set_names,
-    sets_length,
     sets_target,
     setting_in,
     typed_rules,
@@ -225,11 +225,8 @@ def with_rules(command: Command) -> Command:
 def target_chosen() -> bool:
     """Does the length of the game from `with_rules` come from anywhere but a preset?"""
     given, usual = click.get_current_context().params, config.load_config()
-    if typed("target") or typed("rounds") or sets_length(given["settings"]):
-        return True
-    if source := given["source"]:
-        return not preset_called(source)
-    return usual.target is not None or not preset_called(usual.rules)
+    name, target = (given["source"], None) if given["source"] else (usual.rules, usual.target)
+    return typed("target") or typed("rounds") or chooses_length(name, target, given["settings"])
 
 
 def rules_or_target(command: Command) -> Command:

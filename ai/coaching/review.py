@@ -18,7 +18,19 @@ from ai.coaching.lessons import lesson
 from ai.coaching.wording import as_a_sentence
 from ai.turn.choices import listed_as
 from farkle.game import actions
-from farkle.game.actions import Add, Amendment, Farkle, Fresh, Rename, Roll, Skip, Total
+from farkle.game.actions import (
+    Add,
+    Amendment,
+    Banked,
+    Farkle,
+    Farkled,
+    Fresh,
+    Rename,
+    Roll,
+    Rolled,
+    Skip,
+    Total,
+)
 from farkle.game.engine import apply, legal_actions
 from farkle.game.history import Step, numbered
 from farkle.game.state import State
@@ -115,8 +127,9 @@ def choice_in(move: Step) -> actions.Decision | None:
 
 
 def _goes_on_unanswered(move: Step) -> bool:
-    """Going on without an answer turns a piggyback down."""
-    return bool(move.before.offer) and isinstance(move.action, Roll | Total | Farkle)
+    """Did the engine drop a piggyback, for a throw or a result that came with no answer?"""
+    played = any(isinstance(event, Rolled | Banked | Farkled) for event in move.events)
+    return bool(move.before.offer) and played
 
 
 def _decision(turn: int, state: State, played: actions.Decision, evaluator: Evaluator) -> Decision:

@@ -74,7 +74,7 @@ def game_length(
     if board is not None:
         found = _on_a_board(board, players, check, seed, stages, keep_partial)
         return _result(found, turn_seconds or BOARD_TURN_SECONDS, seed, None)
-    match = all_alike(rules, players, seed, bot or None, loadouts, badges, function)
+    match = all_alike(rules, players, seed, bot, loadouts, badges, function)
     found = forecast(match, check, stages, keep_partial)
     return _result(found, turn_seconds or DICE_TURN_SECONDS, seed, match)
 

@@ -13,7 +13,6 @@ from farkle.game.actions import Bank, Keep
 from farkle.game.state import State, options
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
-from farkle.rulebook.scores import floor_is_near
 
 if TYPE_CHECKING:
     from ai.compute.arrays import Array
@@ -86,7 +85,7 @@ class Solved(Policy):
     def reads(self, rules: Rules, loadout: Loadout) -> Reads:
         by_score = loadout or rules.exact_finish or rules.farkle_penalty == "all"
         return Reads(
-            Reads.SCORE * bool(by_score or floor_is_near(rules))
+            Reads.SCORE * bool(by_score)
             | Reads.FOLLOWER * rules.piggyback
             | Reads.PIT * bool(rules.pits)
             | Reads.LATEST_BANK * (rules.farkle_penalty == "last")

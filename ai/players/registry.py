@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from ai import Progress
@@ -107,11 +108,15 @@ class NamedBot:
         return bool(state.offer) and choose(self.playing(state), state) == Take()
 
     def __getstate__(self) -> dict[str, object]:
-        """A user's bot is packed apart, since `import_own` must find its module before it."""
+        """A user's bot is packed apart, since `import_own` must find its module before it.
+        One that can't be packed, as if it holds a lock, is made afresh."""
         import cloudpickle
 
-        own = BotSpec.parse(self.name).module
-        return vars(self) | ({"_bot": cloudpickle.dumps(self._bot)} if own else {})
+        if not BotSpec.parse(self.name).module:
+            return vars(self)
+        with suppress(Exception):
+            return vars(self) | {"_bot": cloudpickle.dumps(self._bot)}
+        return vars(self) | {"_bot": b""}
 
     def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update(state)
@@ -119,7 +124,7 @@ class NamedBot:
             import pickle
 
             import_own(BotSpec.parse(self.name).module)
-            self._bot = pickle.loads(packed)
+            self._bot = pickle.loads(packed) if packed else make_bot(self.name)
 
     def __repr__(self) -> str:
         return f"bot({self.name!r})"

@@ -20,7 +20,7 @@ from farkle.rulebook.banking import least_bank
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
-from farkle.rulebook.scores import floor_is_near, usual_bank
+from farkle.rulebook.scores import usual_bank
 
 T = TypeVar("T")
 
@@ -82,8 +82,8 @@ def farkle_cost(state: State) -> float:
     if not rules.farkle_penalty:
         return 0
     if rules.flat_penalty:
-        lost = penalty_points(state) if floor_is_near(rules) else rules.flat_penalty
-        return _streak_costs(rules, player.loadout, lost)[player.farkles]
+        # The floor is left out: a table for each score makes simulating up to 60 times as slow.
+        return _streak_costs(rules, player.loadout, rules.flat_penalty)[player.farkles]
     # Rounded, so that every score needs no table of its own.
     due, lost = int(float(f"{penalty(state):.2g}")), int(float(f"{player.score:.1g}"))
     if rules.farkle_penalty == "last":

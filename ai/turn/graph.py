@@ -27,7 +27,7 @@ from farkle.game.lettering import lettered
 from farkle.game.state import State, options
 from farkle.rulebook.arithmetic import fits, no_throw_left
 from farkle.rulebook.banking import may_bank
-from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, kinds, unnamed
+from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, first_free, kinds, unnamed
 from farkle.rulebook.in_force import within_a_turn
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Dice, Rules
@@ -102,7 +102,7 @@ class TurnGraph:
 
     def taken(self, count: int, sets: Sets = ()) -> int:
         """The node of a player who piggybacks on so many dice."""
-        return self.node(tuple(range(count)), sets)
+        return self.node(first_free(count), sets)
 
     @cached_property
     def taken_at(self) -> Array:

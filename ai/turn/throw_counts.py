@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations
 from math import factorial, prod
 
 from farkle.game.lettering import kinds_of
 from farkle.rulebook.banking import bankable, limits_banks
-from farkle.rulebook.dice import JOKER, ORDINARY, SIDES, Loadout
+from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, stand_ins
 from farkle.rulebook.odds import risk, throw_ways
 from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import hands, is_toxic, keeps
@@ -66,9 +66,7 @@ def _patterns(seen: Iterable[tuple[Dice, int]]) -> dict[str, Pattern]:
 
 def _combinations(dice: Dice) -> set[str]:
     """Those that a throw shows, or that its jokers can make; of dice alike, only the most."""
-    faces = tuple(face for face in dice if face != JOKER)
-    guesses = combinations_with_replacement(FACES, len(dice) - len(faces))
-    made = [shapes_in(faces + guess) for guess in guesses]
+    made = map(shapes_in, stand_ins(dice))
     names = set[str]().union(*(its - {ALIKE[3]} if "two triples" in its else its for its in made))
     return names - set(sorted(names.intersection(ALIKE.values()))[:-1])
 

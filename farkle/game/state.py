@@ -1,6 +1,6 @@
 """Where a game stands."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -10,7 +10,16 @@ from farkle.game.actions import Bank, Keep
 from farkle.rulebook.arithmetic import is_last_turn, pit_binds
 from farkle.rulebook.badges import at_one_table, check_one_each, starting_score
 from farkle.rulebook.banking import bankable, least_bank, out_of_pit
-from farkle.rulebook.dice import ORDINARY, Badge, Die, Loadout, badge_of, loadout_of, spell_dice
+from farkle.rulebook.dice import (
+    ORDINARY,
+    Badge,
+    Die,
+    Loadout,
+    badge_of,
+    first_free,
+    loadout_of,
+    spell_dice,
+)
 from farkle.rulebook.odds import farkle_chance, last_risk, point_step, risk
 from farkle.rulebook.presets import title
 from farkle.rulebook.rules import MOST_POINTS, Dice, Rules
@@ -122,8 +131,7 @@ class State:
 
     @property
     def alone(self) -> bool:
-        """A game alone is scored, not won: its one seat is in `winners` only to end it."""
-        return len(self.players) == 1
+        return played_alone(self.players)
 
     def has_won(self, seat: int) -> bool:
         return seat in self.winners and not self.alone
@@ -203,8 +211,7 @@ class State:
         """The mover's dice that are showing or about to be thrown, from 0 for A."""
         if self.which:
             return tuple(sorted(self.which))
-        free = [die for die in range(self.rules.dice) if die not in self.aside]
-        return tuple(free[: self.dice_left])
+        return first_free(self.dice_left, self.aside)
 
     @property
     def dice_in_play(self) -> tuple[Die, ...]:
@@ -300,6 +307,15 @@ def seated(
 def check_name_is_free(name: str, others: Sequence[Player]) -> None:
     if any(same_name(name, player.name) for player in others):
         raise BadInput(f"Two players can't both be called {name}.")
+
+
+def played_alone(seats: Sized) -> bool:
+    """A game alone is scored, not won: its one seat is in `winners` only to end it."""
+    return len(seats) == 1
+
+
+def win_or_finish(seats: Sized) -> str:
+    return "finish" if played_alone(seats) else "win"
 
 
 def seems_opened(score: int) -> bool:

@@ -15,12 +15,11 @@ from farkle.errors import BadInput, IllegalAction
 from farkle.game.state import MOST_PLAYERS
 from farkle.game.table import REAL_DICE_ONLY
 from farkle.rooms.message import CHAT_LENGTH, ChatText, Count, Message, Word
+from farkle.rooms.next_rules import pick
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.plain import to_plain
-from farkle.rulebook.presets import preset_called
 from farkle.rulebook.rules import FIELDS, MOST_DICE, Rules
-from farkle.storage.full_game import chosen_rules
-from farkle.storage.rules_file import load_rules, name_and_target, set_names
+from farkle.storage.rules_file import name_and_target, set_names
 from farkle.text import LIKE_A_NUMBER, names_listed, new_name, number, one_line, yes_or_no
 
 When = Literal["always", "in play", "with a game", "between games", "never"]
@@ -261,14 +260,12 @@ class ChooseRules(HostCommand, frozen=True):
 
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
-        name, target = name_and_target(typed)
-        if target is None:
-            return cls.named(name)
-        return cls.of(load_rules(name or status.lobby.rules, target=target))
+        return cls.named(*name_and_target(typed), status.lobby.rules)
 
     @classmethod
-    def named(cls, name: str) -> Self:
-        return cls(to_plain(chosen_rules(name)), preset=bool(preset_called(name)))
+    def named(cls, name: str, target: int | None = None, now: Rules | None = None) -> Self:
+        rules, preset = pick(name, target, now)
+        return cls(to_plain(rules), preset)
 
     @classmethod
     def offers(cls, status: RoomStatus) -> Offers:

@@ -34,7 +34,6 @@ from farkle.rooms.room import (
     any_game,
     check_over,
     next_order,
-    rematch_rules,
     renaming,
 )
 from farkle.rooms.status import RoomStatus
@@ -242,14 +241,15 @@ class LocalRoom(Room):
 
     def _again(self, target: int | None, first: str | None) -> None:
         table = self._table
-        rules = rematch_rules(table, table.state.rules, target)
+        check_over(table)
+        rules, target_chosen = self._next_rules.after_target(target)
         if target is not None:
             self._check_game(rules, table.seats)
         players, last = table.state.players, table.state.playing_order
         seats = [None if players[n].removed else table.seats[n] for n in last]
         order = next_order(seats, first, rematch=True)
         rematch = self._next_table(rules, [table.seats[last[n]] for n in order])
-        self._target_chosen = self._next_rules.target_chosen or target is not None
+        self._target_chosen = target_chosen
         self._follow_with(rematch)
 
     def _new_sheet(self, coming: NextRules, names: Sequence[str]) -> None:

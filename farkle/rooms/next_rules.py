@@ -1,5 +1,6 @@
 """The rules of a room's next game. A target that its players chose outlasts a change of preset."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,28 +8,48 @@ from farkle.errors import BadInput
 from farkle.rulebook.presets import preset_called, preset_name
 from farkle.rulebook.rules import Rules
 from farkle.storage.full_game import FULL_TARGET, chosen_rules, is_short
-from farkle.storage.rules_file import load_rules, names_a_set, usual_name
+from farkle.storage.rules_file import load_rules, names_a_set, sets_length, typed_rules, usual_name
 from farkle.text import number, quoted
+
+
+def chooses_length(name: str = "", target: int | None = None, settings: Sequence[str] = ()) -> bool:
+    """Any rules but a bare preset say how long the game is."""
+    return target is not None or sets_length(settings) or bool(name and not preset_called(name))
+
+
+class Picked(NamedTuple):
+    rules: Rules
+    preset: bool  # and no more, so a target that the room has chosen stays
+
+
+def pick(name: str, target: int | None = None, now: Rules | None = None) -> Picked:
+    """With no name, the target is for the rules as they are `now`."""
+    rules = chosen_rules(name) if name or now is None else now
+    rules = rules if target is None else load_rules(rules, target=target)
+    return Picked(rules, not chooses_length(name, target))
 
 
 class NextRules(NamedTuple):
     rules: Rules
     target_chosen: bool  # or the number of rounds; otherwise it only came with a preset
 
-    def after(self, picked: Rules, *, preset: bool) -> "NextRules":
-        """Any rules but a bare `preset` say how long the game is, and that is then a choice."""
-        if preset and self.target_chosen:
+    def after(self, picked: Rules, preset: bool) -> "NextRules":
+        if preset and self.target_chosen and picked != self.rules:
             picked = load_rules(picked, target=self.rules.target, rounds=self.rules.rounds)
         return NextRules(picked, self.target_chosen or not preset)
+
+    def after_target(self, target: int | None) -> "NextRules":
+        return self.after(*pick("", target, self.rules))
+
+    def after_settings(self, settings: Sequence[str]) -> "NextRules":
+        rules = typed_rules(self.rules, settings)
+        return NextRules(rules, self.target_chosen or chooses_length(settings=settings))
 
     def after_set(self, name: str, target: str = "") -> "NextRules":
         """Either may be empty. A phone may name a set of rules, but never a file."""
         if name and not names_a_set(name):
             raise BadInput(f"There are no rules called {quoted(name)}.")
-        picked = chosen_rules(usual_name(name)) if name else self.rules
-        if target:
-            return self.after(load_rules(picked, target=number(target)), preset=False)
-        return self.after(picked, preset=bool(preset_called(name))) if name else self
+        return self.after(*pick(usual_name(name), number(target) if target else None, self.rules))
 
 
 def seems_chosen(rules: Rules) -> bool:

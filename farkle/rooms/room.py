@@ -4,7 +4,7 @@ import asyncio
 import random
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 from farkle.errors import IllegalAction
 from farkle.frozen import Frozen
@@ -14,7 +14,6 @@ from farkle.rooms.bot_runner import STAND_IN, Bots, Job
 from farkle.rooms.commands import Command
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.rules import Rules
-from farkle.storage.rules_file import load_rules
 from farkle.storage.store import PrivateFile
 from farkle.text import find_name, new_name, same_name
 
@@ -113,12 +112,6 @@ def check_first_to_enter(sheet: Table, game: str, number: int, line: str = "") -
     if not sheet.is_current(game, number):
         yours = f"your {line}" if re.fullmatch(r"[\d+, ]+|farkle", line) else "yours"
         raise IllegalAction(f"Someone else entered something first, so {yours} was not entered.")
-
-
-def rematch_rules(table: Table, rules: Rules, target: int | None) -> Rules:
-    """These rules, with any new target. Refuses while the game at `table` is not over."""
-    check_over(table)
-    return rules if target is None else load_rules(rules, target=target)
 
 
 class Room(ABC):
@@ -235,3 +228,15 @@ class Room(ABC):
         if status.paused or table.state.seat not in status.mine:
             return None
         return Job.due_at(table, STAND_IN)
+
+
+async def submit_unless_doubted(
+    room: Room, entry: Entry, made_at: tuple[str, int], doubt: Awaitable[str | None], line: str = ""
+) -> str:
+    """Gives the coach's doubt, if it has one. `made_at` is the game's id and the move's number."""
+    found = await doubt
+    if room.keeps_score and room.table:  # someone else may have been quicker than the coach
+        check_first_to_enter(room.table, *made_at, line)
+    if not found:
+        await room.submit(entry, made_at[1])
+    return found or ""

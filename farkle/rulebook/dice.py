@@ -2,11 +2,11 @@
 
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, combinations_with_replacement
 
 from farkle.errors import BadInput
 from farkle.frozen import Frozen
@@ -187,3 +187,15 @@ def unnamed(loadout: Loadout) -> Loadout:
     badge = badge_of(loadout)
     scores = badge and badge.hands and not badge.cancelled
     return wearing((Die("Die", die.weights) for die in loadout), badge if scores else None)
+
+
+def first_free(count: int, aside: Container[int] = ()) -> tuple[int, ...]:
+    """Which of a loadout's dice are thrown, from 0 for A. A piggyback begins with none aside."""
+    return tuple([die for die in range(MOST_DICE) if die not in aside][:count])
+
+
+def stand_ins(dice: Dice) -> Iterator[Dice]:
+    """These dice, with their jokers as every face that they may stand for."""
+    plain = tuple(face for face in dice if face != JOKER)
+    for faces in combinations_with_replacement(FACES, len(dice) - len(plain)):
+        yield tuple(sorted(plain + faces))

@@ -111,7 +111,9 @@ def _hot_for_ever(rules: Rules, possible: Iterable[Dice]) -> bool:
 
 def _tied_for_ever(rules: Rules, possible: Iterable[Dice]) -> bool:
     """With only these throws of all the dice, might a play-off never part the players?"""
-    offers = {frozenset(paid.points for paid in keeps(rules, dice).values()) for dice in possible}
+    offers = {
+        max((paid.points for paid in keeps(rules, dice).values()), default=0) for dice in possible
+    }
     return rules.has_last_turns and rules.tie == "play-off" and len(offers) == 1
 
 

@@ -19,14 +19,6 @@ def bumped_to(rules: Rules, score: int, began: int, latest: int = 0) -> int:
     return bumped(rules.bump_number, score, began, latest)
 
 
-def floor_is_near(rules: Rules) -> bool:
-    """Does the floor cut short even a first penalty on a score of 0?
-
-    A lower one is so seldom reached that a bot's tables need not go by the score for it.
-    """
-    return rules.lowest_score > -rules.flat_penalty
-
-
 def score_offsets(rules: Rules) -> dict[str, int]:
     """By key, the settings that can put a score off the step of the dice's points."""
     offsets = {"head_start": rules.head_start}

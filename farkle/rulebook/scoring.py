@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations
 from types import MappingProxyType
 
 from farkle.rulebook.arithmetic import fits, forced_order
@@ -17,6 +17,7 @@ from farkle.rulebook.dice import (
     check_at_most_six,
     is_face,
     spell_dice,
+    stand_ins,
 )
 from farkle.rulebook.rules import Dice, Rules, Scoring, check_rules
 from farkle.rulebook.shapes import ALIKE, FACES, SHAPES
@@ -262,9 +263,7 @@ def _with_jokers(scoring: Scoring, dice: Dice) -> tuple[Hand, ...]:
     """The hands that these dice can stand for, best first. A joker needs three or more dice."""
     if len(dice) < 3:
         return ()
-    known, plain = hands(scoring), dice[: dice.index(JOKER)]
-    guesses = combinations_with_replacement(FACES, len(dice) - len(plain))
-    made = [hand for faces in guesses if (hand := known.get(tuple(sorted(plain + faces))))]
+    made = list(filter(None, map(hands(scoring).get, stand_ins(dice))))
     made.sort(key=lambda hand: (hand.wins, hand.points), reverse=True)
     return tuple(replace(hand, dice=dice, stands_for=hand.dice) for hand in made)
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import msgspec
 
+from farkle.game.state import played_alone
 from farkle.rulebook.arithmetic import closes
 from farkle.rulebook.rules import Rules, untimed
 from farkle.statistics.summaries import Digest, saved_digest
@@ -45,7 +46,7 @@ def bests_of(game: Digest) -> Bests:
     """A win counts only if it was played for, to the end that the game began with."""
     rules, taken = game.setup.rules, Counter(seat for seat, _, _ in game.turns)
     seats = range(len(game.finishes))
-    finished_alone = game.over and len(game.finishes) == 1
+    finished_alone = game.over and played_alone(game.finishes)
     return Bests(
         game.setup.id,
         game.fullness,

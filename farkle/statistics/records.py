@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from farkle.errors import BadInput
+from farkle.game.state import win_or_finish
 from farkle.game.table import Table
 from farkle.statistics.bests import Bests, bests_of, saved_bests
 from farkle.statistics.selection import load_edits
@@ -61,5 +62,5 @@ def _win_record(game: Bests, earlier: Sequence[Bests], fixed_rounds: bool) -> It
             yield f"A new record: {name}'s score of {score:,} beats {highest:,}."
         elif not fixed_rounds and turns < fewest:
             count = plural(turns, "turn")
-            feat = "win" if len(game.names) > 1 else "finish"
+            feat = win_or_finish(game.names)
             yield f"A new record: {name}'s {feat} in {count} beats {fewest}."

@@ -19,7 +19,7 @@ from farkle.game.history import Step
 from farkle.game.notation import spell, spell_lettered
 from farkle.game.position import TurnAlone
 from farkle.game.refusals import purpose_of_minimum
-from farkle.game.state import Player, State, penalty_points
+from farkle.game.state import Player, State, penalty_points, win_or_finish
 from farkle.game.table import Corrected, Table, amendment_name
 from farkle.game.turn_order import leaders, score_to_beat
 from farkle.rooms.room import Chat, NewGame, News, Notice
@@ -68,11 +68,6 @@ def result(state: State) -> str:
         rounds = plural(state.round, "round")
         return f"{names[0]} scored {score:,}{'' if state.rules.rounds else f' in {rounds}'}."
     return f"{listed(names)} {'share the win' if len(names) > 1 else 'wins'} with {score:,}!"
-
-
-def win_or_finish(state: State) -> str:
-    """A game alone is not won."""
-    return "finish" if state.alone else "win"
 
 
 def wins_the_game(state: State) -> str:
@@ -336,7 +331,7 @@ def needs(state: State) -> str | None:
     """What the player to move must bear in mind."""
     notes = [throws_left(state), _last_turn(state), _penalty(state), _minimum(state)]
     if state.points_to_go is not None:
-        notes.append(f"exactly {state.points_to_go:,} more to {win_or_finish(state)}")
+        notes.append(f"exactly {state.points_to_go:,} more to {win_or_finish(state.players)}")
     if state.sets:
         notes.append(f"more {listed([f'{face}s' for face, _ in state.sets])} add to the set")
     return "; ".join(filter(None, notes)) or None

@@ -13,7 +13,7 @@ from farkle.game.history import Step
 from farkle.game.lettering import letterings
 from farkle.game.notation import spell
 from farkle.game.refusals import bad_keep
-from farkle.game.state import State, options, throw_risk
+from farkle.game.state import State, options, throw_risk, win_or_finish
 from farkle.rulebook.dice import LETTERS
 from farkle.rulebook.rules import Dice
 from farkle.text import dice_count, percent
@@ -24,7 +24,6 @@ from farkle.words.narration import (
     named_hands,
     tell_move,
     whom_it_bumps,
-    win_or_finish,
     wins_the_game,
 )
 from farkle.words.shared_turn import Turn, state_of, turn_of
@@ -104,7 +103,7 @@ def pick_key(move: Keep | Bank | Kept) -> str:
 def _outcome(step: Step, kept: Kept) -> tuple[str, str]:
     """The rest of a keep's or a bank's sentence, and its button's label."""
     before, after = step.before, step.after
-    win = win_or_finish(before)
+    win = win_or_finish(before.players)
     if kept.score.wins:
         return f": this {wins_the_game(before)} at once", win
     if step.ends_turn:

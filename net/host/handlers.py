@@ -14,12 +14,10 @@ from farkle.rooms.bot_spec import BotSpec
 from farkle.rooms.next_rules import NextRules
 from farkle.rooms.pausing import pause_news, paused_after
 from farkle.rooms.rivals import own_dice
-from farkle.rooms.room import Chat, rematch_rules
+from farkle.rooms.room import Chat, check_over
 from farkle.rooms.status import HINTS_ON
 from farkle.rulebook.presets import title
-from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import parse_loadout
-from farkle.storage.rules_file import load_rules, sets_length, typed_rules
 from farkle.text import listed, one_line
 from farkle.words.narration import tell_loadout
 from net.host.admission import forget_the_absent
@@ -56,15 +54,16 @@ def _again(command: commands.Again, host: HostCore, asker: Person) -> None:
     target, first = command.target, command.first
     if not asker.in_charge:
         if target:
-            load_rules(host.games.rules, target=target)  # refuses a target that no game can have
+            _coming(host).after_target(target)  # refuses a target that no game can have
         wish = f"to {target:,}" if target else f"with {first[:20]} first" if first else ""
         host.seating.vote(asker, one_line(wish))
         return
-    rules = rematch_rules(host.games.running().table, host.games.rules, target)
+    check_over(host.games.running().table)
+    coming = _coming(host).after_target(target)
     _stop_gathering(host)
     host.next_players(first)  # refuses a wrong name, before the target is changed
     if target is not None:
-        _change_rules(host, rules, target_chosen=True)
+        _change_rules(host, coming)
     _start(commands.Start(first), host, asker)
 
 
@@ -101,24 +100,25 @@ def _skip(command: commands.Skip, host: HostCore, asker: Person) -> None:
 
 @handle.register
 def _choose_rules(command: commands.ChooseRules, host: HostCore, asker: Person) -> None:
-    now = NextRules(host.games.rules, bool(host.room_record.target_chosen))
-    rules, chosen = now.after(rules_from(command.rules), preset=command.preset)
-    _change_rules(host, rules, target_chosen=chosen)
+    _change_rules(host, _coming(host).after(rules_from(command.rules), command.preset))
 
 
 @handle.register
 def _set_target(command: commands.SetTarget, host: HostCore, asker: Person) -> None:
-    _change_rules(host, load_rules(host.games.rules, target=command.points), target_chosen=True)
+    _change_rules(host, _coming(host).after_target(command.points))
 
 
 @handle.register
 def _set_rules(command: commands.SetRules, host: HostCore, asker: Person) -> None:
-    rules = typed_rules(host.games.rules, command.settings)
-    _change_rules(host, rules, target_chosen=sets_length(command.settings))
+    _change_rules(host, _coming(host).after_settings(command.settings))
 
 
-def _change_rules(host: HostCore, rules: Rules, *, target_chosen: bool) -> None:
-    games, everyone = host.games, host.roster.everyone
+def _coming(host: HostCore) -> NextRules:
+    return NextRules(host.games.rules, bool(host.room_record.target_chosen))
+
+
+def _change_rules(host: HostCore, coming: NextRules) -> None:
+    rules, games, everyone = coming.rules, host.games, host.roster.everyone
     if games.playing:
         raise IllegalAction("The rules can be changed before a game or after it.")
     # A bot that brings its own dice gets the set for the new rules. All other dice must suit them.
@@ -133,7 +133,7 @@ def _change_rules(host: HostCore, rules: Rules, *, target_chosen: bool) -> None:
     for rival in rivals:
         rival.equip(rules, dice[rival], rival.badge)
     games.set_rules(rules)
-    host.room_record.target_chosen = host.room_record.target_chosen or target_chosen
+    host.room_record.target_chosen = coming.target_chosen
     host.changed(f"The next game: {title(rules)}.")
 
 

@@ -228,7 +228,7 @@ class Roster:
             person.badge = person.badge or seat.badge
         if not table.state.over and people != self.players:
             others = [p for p in self.everyone if p not in people and not (p.bot or p.left)]
-            self.players, self.watchers = people, others
+            self.players, self.watchers = list(people), others
             for person in self.everyone:
                 person.watching = person in others
         return people

@@ -10,7 +10,7 @@ from farkle.rooms.blank_sheet import NOBODY_YET
 from farkle.rooms.commands import Command, check_allowed
 from farkle.rooms.message import Message
 from farkle.rooms.network import refusal_of
-from farkle.rooms.room import Room, check_first_to_enter
+from farkle.rooms.room import Room, check_first_to_enter, submit_unless_doubted
 from farkle.rooms.ticker import Ticker
 from farkle.rulebook.plain import to_plain
 from farkle.words.entries import sheet_entry
@@ -88,16 +88,12 @@ class OpenSheet:
         try:
             state = self._position_for(move)
             entry = sheet_entry(state, move.move)
-            doubt = await self._query(state, entry, peer)
-            self._position_for(move)  # another entry may have come during the wait
-            if doubt:
-                return doubt
-            await self._room.submit(entry, move.number)
+            doubt, made_at = self._query(state, entry, peer), (move.game, move.number)
+            return await submit_unless_doubted(self._room, entry, made_at, doubt, move.move)
         except FarkleError as refusal:
             return refusal_of(refusal)
         finally:
             del self._entering[peer]
-        return ""
 
     def _position_for(self, move: Move) -> State:
         """The position that the move was meant for. Raises if the game has moved on."""

@@ -11,7 +11,7 @@ from ai.coaching.wording import APPROXIMATE, as_a_sentence, faced
 from farkle.game.actions import Keep
 from farkle.game.notation import spell
 from farkle.game.state import State
-from farkle.rulebook.dice import spell_dice
+from farkle.rulebook.dice import first_free, spell_dice
 from farkle.rulebook.presets import rules_called, title
 from farkle.text import percent, plural
 from farkle.words.narration import lettered_names
@@ -73,7 +73,7 @@ def _lines(
     aim = title(state.rules) if with_scores else f"{rules_called(state.rules)}, for the most points"
     yield heading(f"Advice: {aim}")
     if loadout:
-        dice = range(state.offer.dice_left) if state.offer else state.in_play
+        dice = first_free(state.offer.dice_left) if state.offer else state.in_play
         yield Text(f"Dice: {lettered_names(loadout, dice)}.")
     names = [player.name.lower() for player in state.players]
     yield from badge_lines(names, [player.loadout for player in state.players], state.rules)

@@ -22,7 +22,7 @@ from farkle.game.table import USUAL_BOT, Table
 from farkle.rooms.bot_runner import MakeBot, in_background
 from farkle.rooms.commands import ThrowDice
 from farkle.rooms.network import NetworkRoom
-from farkle.rooms.room import NO_SEAT, NOT_STARTED, NewGame, News, Room, check_first_to_enter
+from farkle.rooms.room import NO_SEAT, NOT_STARTED, NewGame, News, Room, submit_unless_doubted
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import all_ordinary
 from farkle.rulebook.presets import preset_name
@@ -170,13 +170,14 @@ class Session:
             entry = coach.lettered(state, entry)
         for_tutor = isinstance(entry, Decision)
         may_ask = self.room.status.hints if for_tutor else self.at_terminal
-        if not (may_ask and (doubt := await coach.doubt(state, entry))):
-            if self.room.keeps_score:  # a phone may have been quicker than the coach
-                check_first_to_enter(self.table, table.setup.id, number)
-            await self.room.submit(entry, number)
-        elif for_tutor:
+
+        async def doubts() -> str | None:
+            return await coach.doubt(state, entry) if may_ask else None
+
+        doubt = await submit_unless_doubted(self.room, entry, (table.setup.id, number), doubts())
+        if doubt and for_tutor:
             self.say(doubt, "warning")
-        else:
+        elif doubt:
             self.refuse(doubt)
 
     async def throw(self) -> None:

@@ -7,7 +7,7 @@ from ai.players.goals import Goal, goal_for
 from ai.players.registry import make_bot
 from ai.selfplay import by_engine, by_kernel
 from ai.selfplay.match import Match
-from ai.turn.choices import farkle_cost, handed_on
+from ai.turn.choices import handed_on
 from ai.turn.stakes import StakeValues, Terms, for_points
 from farkle import Bank, Keep, Roll, apply, load_rules, new_game
 from farkle.game.state import changed
@@ -53,12 +53,6 @@ def test_drawing_level_counts_as_a_win_only_if_the_leader_falls(bump, scores, ba
     state = facing(changes, (1, 2, 3, 4, 6, 6), scores, banks, seat=1)
     assert goal_for(state) == (goal, 100)
     assert apply(state, Bank((1,)))[0].winners == ((1,) if goal is Goal.LAST else (0, 1))
-
-
-@pytest.mark.parametrize(("score", "cost"), [(0, 0), (200, 200), (900, 500)])
-def test_a_farkle_costs_no_more_than_the_floor_lets_the_penalty_take(score, cost):
-    changes = ["farkle_penalty=500", "farkle_streak=1", "score_floor=0"]
-    assert farkle_cost(facing(changes, (1, 2), (score, 0))) == pytest.approx(cost)
 
 
 @pytest.mark.parametrize(("seat", "share"), [(0, 1), (1, 0)])
