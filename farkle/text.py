@@ -235,9 +235,10 @@ def dice_count(count: int) -> str:
     return plural(count, "die", "dice")
 
 
-def percent(share: float, places: int | None = None) -> str:
+def percent(share: float, places: int | None = None, about: str = "") -> str:
     """Never 0% or 100% for what is only nearly so. By default it is whole, except near those ends.
-    Two places or more are for close study, so there a small share gets as many as it needs."""
+    Two places or more are for close study, so there a small share gets as many as it needs.
+    `about` goes before an estimate, but for one such as >99%, which is rough already."""
     if places is None:
         places = int(0 < share < 0.1 or 0.99 < share < 1)
     elif places >= 2 and 0 < share < 10 ** -(places + 1):
@@ -247,7 +248,7 @@ def percent(share: float, places: int | None = None) -> str:
         return f"<{least:.{places}%}"
     if 1 - least / 2 < share < 1:
         return f">{1 - least:.{places}%}"
-    return f"{share:.{places}%}"
+    return f"{about}{share:.{places}%}"
 
 
 def listed(words: Sequence[str], last: str = "and") -> str:

@@ -137,6 +137,11 @@ def _when(grid: Grid) -> str:
     return when_solved(grid, playing=solving_apart.is_set())
 
 
+def when_exact(grid: Grid) -> str:
+    """When its chances will be exact: `now`, `later` or `never`. It begins no solve."""
+    return "now" if solutions.has(grid) else _when(grid)
+
+
 @contextmanager
 def unasked() -> Iterator[None]:
     """For work that nobody asked for: where the estimate can serve, no solve is begun."""
@@ -177,7 +182,7 @@ def prepare(
     solution_for(state, progress, patient=patient, fresh=fresh)
 
 
-def why_unsolvable(grid: Grid) -> str | None:
+def _why_unsolvable(grid: Grid) -> str | None:
     """For a game of three or more that is not solved: why it won't be, if it won't."""
     failure = solutions.failed.get(grid)
     if failure is NoNumba or when_solved(grid, playing=False) == "never":
@@ -194,7 +199,7 @@ def why_not_exact(state: State) -> str | None:
         return why
     if solution_for(state):
         return None
-    if why := why_unsolvable(grid):
+    if why := _why_unsolvable(grid):
         return why
     if solving_apart.is_set():
         return f"the game for {grid.seats} players is still being solved"

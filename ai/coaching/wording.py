@@ -37,7 +37,7 @@ def cost_in_words(wins: float, *, by_chance: bool, exact: bool) -> str:
     """What a mistake gives away."""
     if not by_chance:
         return f"{in_points(wins)} on average"
-    return f"{'' if exact else 'about '}{percent(wins, 1)} in chance of winning"
+    return f"{percent(wins, 1, '' if exact else 'about ')} in chance of winning"
 
 
 def falls_left_out(rules: Rules) -> Iterator[str]:

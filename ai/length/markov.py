@@ -7,7 +7,7 @@ from math import prod
 import numpy as np
 
 from ai.compute.arrays import Floats, Ints
-from ai.compute.rounding import ceil_div
+from ai.simulator.significance import round_and_seat
 
 NEGLIGIBLE = 1e-13  # the chain is followed until so few games are still going
 MOST_WORK = 10**9  # moves times rounds: a few seconds
@@ -61,9 +61,10 @@ class Lengths:
 
 def observed(turns: Mapping[int, int], players: int) -> Lengths:
     """From how many games were decided in each turn, counted from 1 across all players."""
-    games = np.zeros(ceil_div(max(turns), players) * players)
-    games[np.array(list(turns)) - 1] = list(turns.values())
-    return Lengths((games / games.sum()).reshape(-1, players))
+    games = np.zeros((round_and_seat(max(turns), players)[0] + 1, players))
+    for turn, count in turns.items():
+        games[round_and_seat(turn, players)] = count
+    return Lengths(games / games.sum())
 
 
 def race(racers: Sequence[Racer]) -> Lengths:

@@ -16,6 +16,7 @@ from ai.players.goals import Goal, goal_for
 from ai.turn.choices import closes, farkle_cost, fresh_terms, handed_on, net_points
 from ai.turn.graph import turn_graph
 from ai.turn.measures import MOST_STEPS, QUICK
+from ai.turn.move_order import in_order, move_order
 from ai.turn.stakes import StakeValues, break_evens, for_a_goal, for_points
 from farkle.game.state import State
 from farkle.rulebook.dice import Loadout
@@ -42,17 +43,6 @@ class Table(Protocol):
 
     def orders(self, stakes: Ints) -> Array:
         """For stakes that rise by steps. A closing table's are points short, from one step past."""
-
-
-def in_order(worths: Array) -> Array:
-    """Whole numbers in the order of these worths, once they are rounded to single precision."""
-    bits = np.asarray(worths, np.float32).view(np.int32)
-    return np.where(bits < 0, -(bits & 0x7FFFFFFF), bits)
-
-
-def move_order(order: Any, banks: Any) -> Any:
-    """Of moves, the greatest is taken: the first in a table, and then a bank."""
-    return order << 1 | banks
 
 
 def deciding(closing: int) -> int:

@@ -10,7 +10,7 @@ from ai.compute.jit import i64, inlined, share, u64
 from ai.players.chance import draw, is_content, is_tempted, mood, overlooks
 from ai.players.goals import Goal, score_at_risk
 from ai.players.policy import Reads
-from ai.players.tables import BANK, SETTLED, TAKE, THROW, deciding, move_order, rank_of
+from ai.players.tables import BANK, SETTLED, TAKE, THROW, deciding, rank_of
 from ai.selfplay.arrays import (
     ANSWER,
     ASK_THE_ENGINE,
@@ -70,6 +70,7 @@ from ai.selfplay.packing import (
     steps_of,
     verdict_cell,
 )
+from ai.turn.move_order import move_order
 
 share(deciding, draw, is_content, is_tempted, mood, move_order, overlooks, rank_of, score_at_risk)
 

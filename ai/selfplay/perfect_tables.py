@@ -10,10 +10,10 @@ import numpy as np
 from ai.chances.batch import Batches, columns_of
 from ai.chances.endings import Positions
 from ai.compute.arrays import Ints
-from ai.players.tables import in_order
 from ai.selfplay.arrays import Records
 from ai.selfplay.lineup import Lineup
 from ai.selfplay.store import Store
+from ai.turn.move_order import in_order
 from farkle.rulebook.dice import all_ordinary
 
 _WORTHS_AT_ONCE = 1 << 20

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import combinations
 from math import comb, inf, sqrt
 
-from ai.compute.rounding import ceil_div
 from ai.selfplay.match import MatchCounts
 from ai.simulator.students_t import students_t
 
@@ -62,11 +61,16 @@ def over(tally: MatchCounts, bot: int, points: int) -> Estimate:
     return share(sum(n for score, n in tally.scores[bot].items() if score > points), tally.games)
 
 
+def round_and_seat(turn: int, players: int) -> tuple[int, int]:
+    """Both from 0, of a turn that is counted from 1 across all players."""
+    return divmod(turn - 1, players)
+
+
 def in_rounds(turns: Mapping[int, int], players: int) -> Counter[int]:
     """How many games were decided in each round, from how many were in each turn."""
     counts: Counter[int] = Counter()
     for turn, games in turns.items():
-        counts[ceil_div(turn, players)] += games
+        counts[round_and_seat(turn, players)[0] + 1] += games
     return counts
 
 

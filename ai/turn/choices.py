@@ -9,9 +9,10 @@ import numpy as np
 from ai.turn.finish import for_the_finish
 from ai.turn.high_stakes import high_stakes
 from ai.turn.measures import QUICK, LongRun, best_average
+from ai.turn.move_order import in_order, move_order
 from ai.turn.stakes import LONG_TURN, StakeValues, Terms, for_points, for_the_lead
 from farkle.game.actions import Bank, Decision, Keep, Take
-from farkle.game.engine import legal_actions, safest_first
+from farkle.game.engine import legal_actions, risks_nothing, safest_first
 from farkle.game.lettering import kinds_of, lettered
 from farkle.game.state import State, options, penalty_points
 from farkle.game.turn_order import contenders, ends_play, next_to_play
@@ -128,11 +129,13 @@ def worths(values: StakeValues, state: State, moves: Sequence[Decision]) -> dict
 
 
 def best_first(state: State, worth: Mapping[Decision, float]) -> list[Decision]:
-    """A win comes before all. Moves that tie stay in their order, which should be `safest_first`.
-
-    Worths are rounded as the bots' tables are, so that both break near ties alike.
-    """
-    return sorted(worth, key=lambda move: (not wins(state, move), -np.float32(worth[move])))
+    """A win comes before all. Moves that still tie stay in their order."""
+    orders = dict(zip(worth, in_order(np.array(list(worth.values()))).tolist(), strict=True))
+    return sorted(
+        worth,
+        key=lambda move: (wins(state, move), move_order(orders[move], risks_nothing(move))),
+        reverse=True,
+    )
 
 
 def ranked(values: StakeValues, state: State) -> list[tuple[Decision, float]]:

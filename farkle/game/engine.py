@@ -116,9 +116,13 @@ def _keeps_and_banks(
     return (*map(Keep, paid), *map(Bank, bankable(rules, throw, paid, 0)))
 
 
+def risks_nothing(move: Decision) -> bool:
+    return isinstance(move, (Bank, Fresh))
+
+
 def safest_first(state: State) -> list[Decision]:
     """The legal moves that risk nothing, and then the others: the best-paying first in each."""
-    return sorted(legal_actions(state), key=lambda move: not isinstance(move, (Bank, Fresh)))
+    return sorted(legal_actions(state), key=lambda move: not risks_nothing(move))
 
 
 def risk_after(state: State, move: Decision) -> float | None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from farkle.errors import BadInput
 from farkle.frozen import Frozen
 from farkle.game.actions import Bank, Keep
-from farkle.rulebook.arithmetic import is_last_turn, pit_binds
+from farkle.rulebook.arithmetic import is_last_turn, no_throw_left, pit_binds
 from farkle.rulebook.badges import at_one_table, check_one_each, starting_score
 from farkle.rulebook.banking import bankable, least_bank, out_of_pit
 from farkle.rulebook.dice import (
@@ -177,7 +177,7 @@ class State:
     @property
     def must_bank(self) -> bool:
         """Is the throw that is showing, or due, the last that this turn may have?"""
-        return self.throws_used + 1 == self.rules.throws
+        return no_throw_left(self.rules, self.throws_used + 1)
 
     @property
     def points_to_go(self) -> int | None:

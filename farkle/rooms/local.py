@@ -42,7 +42,7 @@ from farkle.rooms.ticker import Ticker
 from farkle.rulebook.badges import with_badges
 from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.presets import PRESETS
-from farkle.rulebook.rules import Rules, with_target
+from farkle.rulebook.rules import Rules
 from farkle.storage import record, store
 from farkle.storage.config import PACE
 from farkle.storage.full_game import full_game
@@ -218,8 +218,8 @@ class LocalRoom(Room):
         """The checks of a new game. The engine makes fewer, since it must replay every save."""
         state, seats = self._table.state, self._table.seats
         playing = [seats[seat] for seat in state.playing_order if not state.players[seat].removed]
-        rules = new_setup("score", with_target(state.rules, target), playing).rules
-        self._check_game(rules, playing)
+        rules = self._next_rules.after_target(target).rules
+        self._check_game(new_setup(self._table.setup.kind, rules, playing).rules, playing)
 
     def _rename(self, seat: int, name: str, number: int | None = None) -> None:
         self._table.submit(renaming(self._table.seats[seat].name, name), number=number)
@@ -244,7 +244,7 @@ class LocalRoom(Room):
         check_over(table)
         rules, target_chosen = self._next_rules.after_target(target)
         if target is not None:
-            self._check_game(rules, table.seats)
+            self._check_target(target)
         players, last = table.state.players, table.state.playing_order
         seats = [None if players[n].removed else table.seats[n] for n in last]
         order = next_order(seats, first, rematch=True)

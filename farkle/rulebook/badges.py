@@ -9,7 +9,7 @@ from farkle.errors import BadInput
 from farkle.rulebook.dice import Badge, Die, Loadout, badge_of, wearing
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Dice, Rules
-from farkle.text import did_you_mean, quoted, without_apostrophes, yes_or_no
+from farkle.text import did_you_mean, listed, quoted, without_apostrophes, yes_or_no
 
 TIERS = ("tin", "silver", "gold")
 TIN, SILVER, GOLD = range(len(TIERS))
@@ -33,10 +33,13 @@ BADGES = {
 }
 _ALSO = {"carpenter": "cut", "executioner": "gallows", "priest": "eye", "defense": "defence"}
 _FILLER = ("badge", "of", "the", "advantage")
-_CHOICE = (
-    "cut, gallows, eye, emperor and tyche, and headstart and defence with tin-, silver- or gold- "
-    "before them"
-)
+
+
+def _choice() -> str:
+    single = [name for name in BADGES if name.partition("-")[0] not in TIERS]
+    tiered = [name.removeprefix("tin-") for name in BADGES if name.startswith("tin-")]
+    tiers = listed([f"{tier}-" for tier in TIERS], "or")
+    return f"You can use: {listed(single)}, and {listed(tiered)} with {tiers} before them."
 
 
 def badge_named(typed: str) -> Badge | None:
@@ -56,7 +59,7 @@ def badge_named(typed: str) -> Badge | None:
         if len(tiers) != 1:
             raise BadInput(f"Say which one: tin-{name}, silver-{name} or gold-{name}.")
         return BADGES[f"{tiers[0]}-{name}"]
-    advice = did_you_mean("-".join(found), [*BADGES, *_ALSO], 0.7) or f"You can use: {_CHOICE}."
+    advice = did_you_mean("-".join(found), [*BADGES, *_ALSO], 0.7) or _choice()
     raise BadInput(f"This farkle has no badge called {quoted(typed)}. {advice}")
 
 

@@ -29,7 +29,8 @@ _TO_A_FILE = r"""(?:[^"'\n\\]|\\\\|\\u[0-9a-fA-F]{4})*+\\[^"'\n]*\.toml"""
 _WINDOWS_PATH = rf'(=[ \t]*)"({_FROM_A_DRIVE}|{_TO_A_FILE})"'
 _BONUS = re.compile(r"(full[_-]house[ \t]*=[ \t]*)(\+[0-9_]+)", re.IGNORECASE)
 # Text pasted from a web page has no-break spaces. TOML allows them only in strings and comments.
-_HARD_SPACE = re.compile(r"""("[^"\n]*+"|'[^'\n]*+'|#.*)|\xa0""")
+_HARD_SPACE = "\xa0"
+_STRING_OR_COMMENT = r""""[^"\n]*+"|'[^'\n]*+'|#.*"""
 
 
 class Written(str):
@@ -38,8 +39,11 @@ class Written(str):
     __slots__ = ()
 
 
-def _mended(text: str, path: Path) -> str:
-    """A file's text, with the slips that have only one meaning put right."""
+def _mended(text: str, path: Path, *, to_write: bool = False) -> str:
+    """A file's text, with the slips that have only one meaning put right. One that is `to_write`
+    back keeps its strings and comments as they are."""
+    spared = _STRING_OR_COMMENT if to_write else "(?!)"
+    text = re.sub(f"({spared})|{_HARD_SPACE}", lambda kept: kept[1] or " ", text)
     for fault, pattern in _TOO_LONG.items():
         if re.search(pattern, text):
             raise BadInput(f"{path} has {fault}.")
@@ -58,9 +62,8 @@ def set_key(path: Path, key: str, value: str | float | None) -> None:
         data = read_bytes(path, LARGEST_FILE) if path.exists() else b""
         text, encoding = decode(data, path, "surrogateescape")
         line_end = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
-        spaced = _HARD_SPACE.sub(lambda kept: kept[1] or " ", plain_line_ends(text))
         try:
-            document = tomlkit.parse(_mended(spaced, path))
+            document = tomlkit.parse(_mended(plain_line_ends(text), path, to_write=True))
         except ValueError:
             read_toml(path)  # for its advice
             raise BadInput(f"{path} is not valid TOML.") from None
@@ -88,7 +91,7 @@ def read_own_toml(path: Path) -> dict[str, Any]:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    return _parsed(_mended(read_text(path, LARGEST_FILE).replace("\xa0", " "), path), path)
+    return _parsed(_mended(read_text(path, LARGEST_FILE), path), path)
 
 
 def _parsed(text: str, path: Path) -> dict[str, Any]:

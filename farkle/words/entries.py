@@ -10,6 +10,7 @@ from farkle.game.actions import Decision, Entry
 from farkle.game.notation import parse
 from farkle.game.refusals import NO_DICE
 from farkle.game.state import State
+from farkle.rulebook.typed_dice import squeezed
 from farkle.text import quoted
 from farkle.words import scorekeeping as score
 from farkle.words.moves import (
@@ -122,6 +123,6 @@ def _first_word(line: str) -> tuple[str, str]:
 
 
 def _is_total(state: State, typed: str) -> bool:
-    """After `bank`, digits are dice only if they could be."""
-    faces = r"[1-6j\s,-]+" if state.showing else r"\d([\s,]+\d)*"
-    return typed[:1].isdigit() and not re.fullmatch(faces, typed)
+    """After `bank`, as on a line of their own, but digits that could be kept are dice."""
+    kept = re.fullmatch("[1-6J-]+", squeezed(typed)) if state.showing else len(typed) == 1
+    return not kept and typed[:1].isdigit() and score.bare_entry(state, typed) == "total"

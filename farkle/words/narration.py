@@ -108,7 +108,7 @@ def tell_move(step: Step, mine: frozenset[int], *, brief: bool = False) -> list[
     before, after = step.before, step.after
     untold = (actions.Rolled, actions.Kept) if brief else ()
     lines = [tell_event(each, step, mine) for each in step.events if not isinstance(each, untold)]
-    if before.round < after.round == after.rules.rounds:
+    if after.rules.rounds and after.last_turn and not before.last_turn:
         lines += tell_ending(after)
     if before.last_turn and not after.last_turn:
         lines.append(line("The last round is off: play goes on.", "banner"))
@@ -258,8 +258,7 @@ def tell_ending(state: State) -> list[Line]:
     """The result, or the last round's call, for a state that was jumped to."""
     if state.over:
         return [line(result(state), "banner")]
-    last = state.last_round_begun or state.round == state.rules.rounds
-    return [_last_round(state)] if last else []
+    return [_last_round(state)] if state.last_turn or state.play_off else []
 
 
 def _last_round(state: State) -> Line:

@@ -1,5 +1,6 @@
 """What a move would do, said before it is made."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from farkle.game.actions import Action, Bank, Fresh, HotDice, Keep, Kept, Take
 from farkle.game.engine import apply, risk_after
 from farkle.game.history import Step
 from farkle.game.lettering import letterings
-from farkle.game.notation import spell
+from farkle.game.notation import Which, spell
 from farkle.game.refusals import bad_keep
 from farkle.game.state import State, options, throw_risk, win_or_finish
 from farkle.rulebook.dice import LETTERS
@@ -94,10 +95,18 @@ def leads_to(state: State, move: Keep | Bank) -> str:
     return _outcome(step, kept)[0]
 
 
+def die_keys(faces: Dice, which: Which) -> list[str]:
+    """Dice with one key are interchangeable: it is a loadout's letter, or else the face."""
+    return [LETTERS[die] for die in which] or list(map(str, faces))
+
+
+def joined(keys: Iterable[str]) -> str:
+    """The key of a pick, from those of its dice."""
+    return "".join(sorted(keys))
+
+
 def pick_key(move: Keep | Bank | Kept) -> str:
-    if move.which:
-        return "".join(LETTERS[die] for die in sorted(move.which))
-    return "".join(map(str, move.dice))
+    return joined(die_keys(move.dice, move.which))
 
 
 def _outcome(step: Step, kept: Kept) -> tuple[str, str]:

@@ -12,11 +12,11 @@ from farkle.game.history import Step
 from farkle.game.notation import Which
 from farkle.game.state import State, options
 from farkle.game.table import Table
-from farkle.rulebook.dice import LETTERS, Loadout, short_name
+from farkle.rulebook.dice import Loadout, short_name
 from farkle.rulebook.rules import Dice
 from farkle.words import narration
 from farkle.words.line import Line, line
-from farkle.words.preview import pick_key
+from farkle.words.preview import die_keys, pick_key
 
 # `scores` could be picked from here, and `other` by someone else; `picked` has been set aside.
 Mood = Literal["idle", "scores", "picked", "farkle", "hot", "other"]
@@ -26,7 +26,7 @@ class ShownDie(Struct, frozen=True, gc=False):
     face: int  # 7 is a joker
     mood: Mood = "idle"
     label: str = ""  # says in a word what the colour says
-    key: str = ""  # dice with one key are interchangeable: it is the face, or else the letter
+    key: str = ""  # see `die_keys`
     letter: str = ""  # with `name`, for a die of a loadout
     name: str = ""
 
@@ -106,11 +106,12 @@ def _set_aside(
 
 def _laid_out(faces: Dice, which: Which, loadout: Loadout) -> list[ShownDie]:
     """Fair dice by their faces, and a loadout's by their letters."""
+    keys = die_keys(faces, which)
     if not which:
-        return [ShownDie(face, key=str(face)) for face in faces]
+        return [ShownDie(face, key=key) for face, key in zip(faces, keys, strict=True)]
     return [
-        ShownDie(face, key=LETTERS[n], letter=LETTERS[n], name=short_name(loadout[n].name))
-        for n, face in sorted(zip(which, faces, strict=True))
+        ShownDie(face, key=key, letter=key, name=short_name(loadout[n].name))
+        for n, face, key in sorted(zip(which, faces, keys, strict=True))
     ]
 
 

@@ -187,7 +187,7 @@ class Connections:
         if peer.done:
             return
         peer.link.send(message if isinstance(message, bytes) else encode(message))
-        if peer.link.backlog > limits.BACKLOG:
+        if limits.has_stopped_reading(peer.link.backlog):
             self.drop(peer, "it stopped reading")
 
     def broadcast(self, message: Message) -> None:

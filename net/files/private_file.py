@@ -16,6 +16,7 @@ from farkle.storage import store
 from farkle.storage.files import claim, write_whole
 from farkle.storage.folders import tables_folder
 from farkle.storage.json_files import Damaged, JsonWriter
+from farkle.text import same_name
 from net.wire.codes import ROOM_CODE, SECRET_BYTES, TOKEN_BYTES
 from net.wire.options import HostOptions
 from net.wire.protocol import Backup, Nonce, Port, RoomRecord, SavedPerson, Shared, Token, hex_of
@@ -76,6 +77,10 @@ class GuestFile(_File, tag="guest", kw_only=True):
     def was_at(self, pin: str, *, watch: bool) -> bool:
         """Was this a visit of that kind to that host's table, though the host may have changed?"""
         return pin in self.known_pins and watch == self.watch
+
+    def is_seat(self, pin: str, name: str, watch: bool) -> bool:
+        """Was this that person's visit, though their name or the table's host has changed since?"""
+        return self.was_at(pin, watch=watch) and same_name(name, self.name)
 
     def token_at(self, pin: str) -> str | None:
         """The seat's token for this host. On a server there is no other host, and no identity."""

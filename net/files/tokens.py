@@ -15,7 +15,7 @@ from farkle.storage.files import changing, claim, read_or_create, sync_file
 from farkle.storage.folders import data_folder, seats_folder
 from farkle.storage.json_files import JsonWriter, json_or_none
 from farkle.storage.store import path_to_store
-from farkle.text import name_key, same_name
+from farkle.text import name_key
 from net.files.private_file import GuestFile
 from net.wire.codes import new_token
 from net.wire.protocol import Token
@@ -27,11 +27,6 @@ class _Stub(msgspec.Struct):
     token: Token  # for the host whose pin names the file
     save: str | None = None  # where this seat's latest game was saved
     visit: GuestFile | None = None  # a second copy of that save's private file
-
-    def fits(self, pin: str, name: str, watch: bool) -> bool:
-        """Is this their token, though their name or the table's host has changed since?"""
-        visit = self.visit
-        return bool(visit and visit.was_at(pin, watch=watch) and same_name(name, visit.name))
 
 
 def device_mark(pin: str) -> str | None:
@@ -55,7 +50,9 @@ class SeatToken:
         self._writer = JsonWriter(self._overwrite)
         seat = bytes.fromhex(pin) + bytes([watch]) + name_key(name).encode()
         own = seats_folder() / hashlib.sha256(seat).hexdigest()[:32]
-        fitting = (path for path, stub in stubs() if stub.fits(pin, name, watch))
+        fitting = (
+            path for path, stub in stubs() if stub.visit and stub.visit.is_seat(pin, name, watch)
+        )
         self._path = own if os.path.exists(own) else next(fitting, own)
         stub = self._read()
         if self.shared and watch:  # two windows can watch side by side

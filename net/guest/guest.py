@@ -335,7 +335,7 @@ class Guest(KnownRoom):
     def _send(self, message: Message) -> None:
         if self.link:
             self.link.send(encode(message))
-            if self.link.backlog > limits.BACKLOG:
+            if limits.has_stopped_reading(self.link.backlog):
                 self.lost(self.link)
 
     def _send_chat(self) -> None:

@@ -20,7 +20,6 @@ from farkle.rooms.ticker import Ticker
 from farkle.storage import store
 from farkle.storage.files import reason
 from farkle.storage.saver import RoomSaves, check_free
-from farkle.text import same_name
 from net.files.private_file import GuestFile, guest_file, same_visit
 from net.files.tokens import SeatToken, device_mark
 from net.guest.guest import Guest
@@ -260,7 +259,7 @@ class Joining(ABC):
         earlier = guest_file(self._wanted) if self._wanted and new else None
         if earlier and not earlier.was_at(pin, watch=private.watch):
             check_free(self._wanted)
-        elif earlier and same_name(earlier.name, private.name):
+        elif earlier and earlier.is_seat(pin, private.name, private.watch):
             private.token = earlier.token_at(pin)
             private.identity = earlier.identity or private.identity
         token = SeatToken(pin, private.name, watch=private.watch, token=private.token)

@@ -67,7 +67,7 @@ class SocketLink:
         self._outbox = bytearray()
         if data and not (self._closing or transport.is_closing() or self.socket.closed):
             transport.write(data)
-            if transport.get_write_buffer_size() > limits.BACKLOG:
+            if limits.has_stopped_reading(self.backlog):
                 self.abort()
 
     def finish(self) -> None:

@@ -157,3 +157,8 @@ class Stopwatch:
             self._stopped_at = None
         elif not running and self._stopped_at is None:
             self._stopped_at = self._clock()
+
+
+def has_stopped_reading(backlog: int) -> bool:
+    """Of the far end of a link, by the bytes that wait to be sent to it."""
+    return backlog > BACKLOG

@@ -114,14 +114,14 @@ def test_a_cohost_runs_two_games_with_nothing_typed_at_the_host(lab, phone):
     phone.tap("#own-target button")
     laptop.expect("The next game: classic rules, to 1,500")
     phone.find("#next-title", "1,500")  # a tap can miss while the page is being laid out again
-    phone.tap("#hosting [method] button")
+    phone.close_dialog("#hosting")
     phone.tap("#first button", "Start")
     phone.find("#bank:enabled")
     phone.tap("#open-hosting")
     phone.tap("#switches button", "Pause")
     laptop.expect("Ann has paused the game")
     phone.find("#switches button", "Unpause")
-    phone.tap("#hosting [method] button")
+    phone.close_dialog("#hosting")
     phone.tap("#first button", "Continue")
     phone.tap("#bank:enabled")
     laptop.expect("Ann wins with 1,500")
@@ -133,8 +133,8 @@ def test_a_cohost_runs_two_games_with_nothing_typed_at_the_host(lab, phone):
     phone.tap("#people button", "Remove")
     laptop.expect("Ann removed Dicey")
     eventually(lambda: not phone.showing("#people button"))
-    for css in "#hosting [method] button", "#again:enabled":
-        phone.tap(css)
+    phone.close_dialog("#hosting")
+    phone.tap("#again:enabled")
     laptop.expect("Farkle, box rules, to 1,500")
     assert phone.errors == []
 

@@ -117,6 +117,13 @@ class Browser:
 
         eventually(clicked, lambda: f"{css} {text} is always being redrawn")
 
+    def close_dialog(self, css):
+        """The page hears of it a frame later, and only then ignores taps for a moment."""
+        self.run("document.querySelector(arguments[0]).onclose = () => (window.heard = true)", css)
+        self.run("window.heard = false")
+        self.tap(f"{css} [method] button")
+        eventually(lambda: self.run("return window.heard"))
+
     def texts(self, css):
         script = "return [...document.querySelectorAll(arguments[0])].map((it) => it.textContent)"
         return self.run(script, css)

@@ -103,9 +103,7 @@ def _whole_table(found: Outlook, at: State, look: Look) -> Iterator[RenderableTy
 
 def _sentence(before: str, chance: float, after: str, *, exact: bool, places: int = 1) -> Text:
     """`places` is for a figure that is not exact."""
-    figure = percent(chance, 3 if exact else places)
-    if not exact and figure[0].isdigit():  # >99.9% is rough already
-        figure = f"about {figure}"
+    figure = percent(chance, 3) if exact else percent(chance, places, "about ")
     return Text.assemble(before, (figure, "points"), after)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from farkle.game.actions import Bank, Decision, Keep
-from farkle.words.preview import Pick, pick_key
+from farkle.words.preview import Pick, joined, pick_key
 from farkle.words.throw import ShownDie, chosen
 from farkle.words.view import View
 
@@ -26,7 +26,11 @@ class Picker:
     @property
     def spelt(self) -> str:
         """The picked dice, as they would be typed."""
-        return " ".join(sorted(self.dice[n].key for n in self.picked))
+        return " ".join(self._key)
+
+    @property
+    def _key(self) -> str:
+        return joined(self.dice[n].key for n in self.picked)
 
     @property
     def verb(self) -> str:
@@ -36,8 +40,7 @@ class Picker:
     @property
     def pick(self) -> Pick | None:
         """None unless the picked dice all score."""
-        key = self.spelt.replace(" ", "")
-        return next((pick for pick in self._view.picks if pick.key == key), None)
+        return next((pick for pick in self._view.picks if pick.key == self._key), None)
 
     @property
     def partway(self) -> bool:

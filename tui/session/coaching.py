@@ -125,7 +125,7 @@ class Coach:
     def chance_in_words(self, chance: float, places: int = 0, *, short: bool = False) -> str:
         """One of `chances`, marked if it is an estimate."""
         about = "" if self.exact else "~" if short else "about "
-        return about + percent(chance, places)
+        return percent(chance, places, about)
 
     async def choose_dice(self, state: State) -> None:
         """For each keep from a loadout, finds which of equal faces leave the best dice."""

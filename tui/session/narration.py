@@ -47,19 +47,17 @@ def approximation(seat: Seat, state: State) -> str | None:
         return None
     if state.alone:
         return None
-    from ai.chances.contest import grid_of, when_solved, why_estimated
+    from ai.chances.contest import grid_of, why_estimated
 
     start = nameless_game(state.rules, len(state.players), [p.loadout for p in state.players])
     if why := why_estimated(start):
         return f"{seat.name} plays by an estimate: {why}."
-    if not (grid := grid_of(state)) or when_solved(grid, playing=True) == "now":
+    if not (grid := grid_of(state)) or grid.seats == 2:
         return None
-    from ai.chances.fetch import is_solved, why_unsolvable  # which loads numpy
+    from ai.chances.fetch import when_exact  # which loads numpy
 
-    if is_solved(state):
-        return None
-    until = "" if why_unsolvable(grid) else " until the best moves are worked out"
-    return f"{seat.name} plays by an estimate{until}."
+    until = {"later": " until the best moves are worked out", "never": ""}.get(when_exact(grid))
+    return None if until is None else f"{seat.name} plays by an estimate{until}."
 
 
 def broken_records(game: Table, save: Path | None) -> list[str]:

@@ -128,6 +128,10 @@ def test_a_host_with_no_seat_only_watches():
     assert not rig.host.status.lobby.only_watches("Ann")
     rig.host.obey(Watch())
     assert rig.host.status.lobby.only_watches("Ann")
+    rig.join("Bob")
+    rig.join("Cy", watch=True)
+    for person in rig.host.roster.everyone:
+        assert rig.host.status.lobby.only_watches(person.name) == person.only_watches
 
 
 def test_a_copy_of_a_finished_game_is_not_the_game_before_it():

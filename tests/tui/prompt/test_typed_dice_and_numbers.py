@@ -9,6 +9,8 @@ from farkle.game.position import Standings, position, with_throw
 from farkle.storage.catalogue import parse_loadout
 from farkle.storage.rules_file import load_rules
 from farkle.text import number
+from farkle.words.entries import sheet_entry
+from tests.kit import played
 
 STYLES = [
     *(between.join for between in ("-", " - ", "\u2013", " · ", " / ", "/", ";", "|", ".", "•")),
@@ -111,3 +113,9 @@ def test_a_number_in_a_name_is_not_joined_to_the_score(house):
 def test_thousands_in_a_rules_file(tmp_path):
     (path := tmp_path / "ours.toml").write_text("target = 10.000\nopening = 1.050\n")
     assert load_rules(path) == load_rules("classic", ["target=10000", "opening=1050"])
+
+
+@pytest.mark.parametrize("typed", ["1.5.5", "1 5 5", "155", "1-5-5", "15 5"])
+def test_a_sheet_reads_dice_after_bank_as_it_does_after_keep(typed):
+    state = played("roll 1 5 5 2 3 3", "classic").state
+    assert sheet_entry(state, f"bank {typed}").dice == sheet_entry(state, f"keep {typed}").dice

@@ -1,0 +1,18 @@
+"""Which of two moves comes first, for the bots' tables and for advice alike."""
+
+from typing import Any
+
+import numpy as np
+
+from ai.compute.arrays import Array
+
+
+def in_order(worths: Array) -> Array:
+    """Whole numbers in the order of these worths, once they are rounded to single precision."""
+    bits = np.asarray(worths, np.float32).view(np.int32)
+    return np.where(bits < 0, -(bits & 0x7FFFFFFF), bits)
+
+
+def move_order(order: Any, banks: Any) -> Any:
+    """Of moves, the greatest is taken: the first in a table, and then a bank."""
+    return order << 1 | banks
