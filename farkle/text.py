@@ -23,10 +23,19 @@ _NUMBER = re.compile(
     r"|([+-]?[1-9][0-9]{0,2}(?:\.[0-9]{3}){1,3})(?:,00?)?"  # as much of Europe writes it
 )
 _THOUSANDS = re.compile(r"([+-]?[0-9]{1,9})(?:(?:\.|,(?![0-9]{3}))([0-9]{1,3}))? ?k")
-GROUPING = "._'’\u00a0\u2009\u202f"  # what may stand between a number's digits, besides a comma
-# Finds what `number` should be given, among words. `Player 2 500` must stay a name and a score,
-# so an ordinary space joins on only digits that could not stand alone.
-LIKE_A_NUMBER = rf"[-+]?\d(?:[\d,{GROUPING}]| (?=0\d\d))*(?: ?[kK]\b)?"
+_GROUPING = "._'’\u00a0\u2009\u202f"  # what may stand between a number's digits, besides a comma
+
+
+def number_pattern(also: str = "") -> str:
+    """Finds what `number` should be given, among words; `also` may stand between its digits.
+
+    `Player 2 500` must stay a name and a score, so an ordinary space joins on only digits that
+    could not stand alone.
+    """
+    return rf"\d(?:[\d{also}{_GROUPING}]| (?=0\d\d))*(?: ?[kK]\b)?"
+
+
+LIKE_A_NUMBER = f"[-+]?{number_pattern(',')}"
 
 
 def printable(text: str) -> str:

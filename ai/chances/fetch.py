@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from ai import Progress
-from ai.chances.contest import check_size, grid_of, when_solved, why_estimated
-from ai.compute.cores import NoNumba, solving_apart
+from ai.chances.contest import check_size, grid_of, when_solved
+from ai.compute.cores import solving_apart
 from ai.compute.recent import Recent
 from ai.solver import cache
 from ai.solver.grid import Grid, check
@@ -180,27 +180,3 @@ def prepare(
     """Solve or load what the position's win chances need. Raises BadInput if it is too large."""
     check_size(state)
     solution_for(state, progress, patient=patient, fresh=fresh)
-
-
-def _why_unsolvable(grid: Grid) -> str | None:
-    """For a game of three or more that is not solved: why it won't be, if it won't."""
-    failure = solutions.failed.get(grid)
-    if failure is NoNumba or when_solved(grid, playing=False) == "never":
-        return f"solving this game for {grid.seats} players needs a working numba"
-    return f"this game could not be solved for {grid.seats} players" if failure else None
-
-
-def why_not_exact(state: State) -> str | None:
-    """`why_estimated`, as things stand now.
-
-    Ask before asking for the chances, so that a solve that ends meanwhile makes no claim false.
-    """
-    if (why := why_estimated(state)) or not (grid := grid_of(state)) or grid.seats == 2:
-        return why
-    if solution_for(state):
-        return None
-    if why := _why_unsolvable(grid):
-        return why
-    if solving_apart.is_set():
-        return f"the game for {grid.seats} players is still being solved"
-    return f'this game is not solved yet; "farkle solve --players {grid.seats}" does that, once'

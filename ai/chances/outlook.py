@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from ai import USUAL_PLAYERS, Progress
 from ai.chances.contest import check_size
 from ai.chances.everyone import win_chances
-from ai.chances.fetch import prepare, why_not_exact
+from ai.chances.exactness import why_not_exact
+from ai.chances.fetch import prepare
 from ai.chances.overview import fair_head_start, win_table
 from ai.solver.grid import starting_grid
 from farkle.errors import BadInput

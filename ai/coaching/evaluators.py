@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from ai import Progress
-from ai.chances.fetch import prepare, why_not_exact
+from ai.chances.exactness import why_not_exact
+from ai.chances.fetch import prepare
 from ai.chances.plans import plan
 from ai.coaching.reasons import same_dice
 from ai.players.builtin import Solved

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import field, replace
 
 from ai import Progress
-from ai.chances.fetch import why_not_exact
+from ai.chances.exactness import why_not_exact
 from ai.coaching.advice import Advice, advice, points_advice
 from ai.coaching.decision import Decision
 from ai.coaching.reasons import Option

@@ -17,7 +17,8 @@ from farkle.game.engine import choose
 from farkle.game.state import Bot, State
 from farkle.rooms.bot_spec import BotSpec
 from farkle.rooms.rivals import RIVALS, rival_called
-from farkle.rulebook.rules import MOST_DICE, MOST_POINTS
+from farkle.rulebook.rules import MOST_POINTS
+from farkle.rulebook.shapes import MOST_DICE
 from farkle.text import cause_of, check_range, did_you_mean, number, quoted
 
 _MODULE = re.compile(r"([^\W\d][\w-]*\.)*[^\W\d][\w-]*(?<!\.py)")

@@ -39,7 +39,7 @@ from farkle.game.state import State
 from farkle.rulebook.dice import JOKER, LETTERS, check_at_most_six, spell_dice
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Dice, Rules
-from farkle.rulebook.typed_dice import squeezed
+from farkle.rulebook.typed_dice import faces_in, squeezed
 from farkle.text import number, player_name, quoted
 
 Which = tuple[int, ...]
@@ -119,11 +119,10 @@ def _face(mark: str) -> int:
 
 def parse_dice(text: str) -> Dice:
     """Faces typed as `1 5 5`, `155`, `1-5-5` or `[1, 5, 5]`, with `J` for a joker."""
-    marks = _undashed(text)
-    if not re.fullmatch("[1-6J]+", marks):
+    if not (dice := faces_in(_undashed(text), JOKER)):
         raise BadInput(f"Dice are the faces 1 to 6, like 1 5 5; not {quoted(text.strip())}.")
-    check_at_most_six(len(marks))
-    return tuple(sorted(map(_face, marks)))
+    check_at_most_six(len(dice))
+    return dice
 
 
 def _parse_lettered(text: str) -> tuple[Dice, Which]:

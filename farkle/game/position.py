@@ -21,9 +21,10 @@ from farkle.game.state import (
 from farkle.rulebook.arithmetic import closes, may_take
 from farkle.rulebook.badges import at_one_table, check_one_each, starting_score
 from farkle.rulebook.dice import Loadout, kinds
-from farkle.rulebook.rules import MOST_DICE, MOST_POINTS, MOST_ROUNDS, MOST_THROWS, Dice, Rules
+from farkle.rulebook.rules import MOST_POINTS, MOST_ROUNDS, MOST_THROWS, Dice, Rules
 from farkle.rulebook.scores import usual_bank
 from farkle.rulebook.scoring import possible_sets, worth
+from farkle.rulebook.shapes import MOST_DICE
 from farkle.text import check_range
 
 T = TypeVar("T")

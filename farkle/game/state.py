@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from farkle.errors import BadInput
 from farkle.frozen import Frozen
 from farkle.game.actions import Bank, Keep
-from farkle.rulebook.arithmetic import is_last_turn, no_throw_left, pit_binds
+from farkle.rulebook.arithmetic import closes, is_last_turn, no_throw_left, pit_binds
 from farkle.rulebook.badges import at_one_table, check_one_each, starting_score
 from farkle.rulebook.banking import bankable, least_bank, out_of_pit
 from farkle.rulebook.dice import (
@@ -364,9 +364,10 @@ def can_land(rules: Rules, score: int) -> bool:
     return not rules.exact_finish or (short >= 0 and not short % point_step(rules))
 
 
-def check_scores(rules: Rules, scores: Sequence[int], highest: int = HIGHEST_SCORE) -> None:
-    if not all(score in range(rules.lowest_score, highest + 1) for score in scores):
-        raise BadInput(f"Under these rules, scores run from {rules.lowest_score:,} to {highest:,}.")
+def check_scores(rules: Rules, scores: Sequence[int]) -> None:
+    if not all(score in range(rules.lowest_score, HIGHEST_SCORE + 1) for score in scores):
+        span = f"from {rules.lowest_score:,} to {HIGHEST_SCORE:,}"
+        raise BadInput(f"Under these rules, scores run {span}.")
     if not all(can_land(rules, score) for score in scores):
         raise BadInput(
             f"Under exact_finish, scores and stakes must be multiples of {point_step(rules)}, and "
@@ -379,7 +380,9 @@ def _with_scores(
 ) -> tuple[Player, ...]:
     if len(scores) != len(players):
         raise BadInput(f"scores needs one score for each of the {len(players)} names.")
-    check_scores(rules, scores, HIGHEST_SCORE if rules.rounds else rules.target - 1)
+    check_scores(rules, scores)
+    if closes(rules, -1, max(scores)):
+        raise BadInput(f"All scores must start below the target of {rules.target:,}.")
     return tuple(
         changed(player, score=int(score), opened=seems_opened(score))
         for player, score in zip(players, scores, strict=True)

@@ -38,9 +38,14 @@ def reseated(state: State, order: tuple[int, ...]) -> State:
     if state.offer and after.seat != state.seat:
         seats = contenders(state)
         banker = seats[seats.index(state.seat) - 1]
-        if after.seat == banker or not may_take(state.rules, after.player, state.offer.stake):
+        if not _is_offered(after, state.offer, banker):
             return changed(after, offer=None)
     return after
+
+
+def _is_offered(state: State, offer: Offer, banker: int) -> bool:
+    """Nobody may piggyback on their own bank."""
+    return state.seat != banker and may_take(state.rules, state.player, offer.stake)
 
 
 def end_turn(
@@ -60,7 +65,7 @@ def end_turn(
         events += (FinalRound(seat, score),)
     following, new_round = next_to_play(state)
     after = _start_turn(state, following, state.round + new_round, players)
-    if offer and following != seat and may_take(rules, after.player, offer.stake):
+    if offer and _is_offered(after, offer, seat):
         offered = Offered(following, offer.stake, offer.dice_left)
         return changed(after, offer=offer), (*events, offered)
     return after, events

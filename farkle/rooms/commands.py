@@ -18,7 +18,8 @@ from farkle.rooms.message import CHAT_LENGTH, ChatText, Count, Message, Word
 from farkle.rooms.next_rules import pick
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.plain import to_plain
-from farkle.rulebook.rules import FIELDS, MOST_DICE, Rules
+from farkle.rulebook.rules import FIELDS, Rules
+from farkle.rulebook.shapes import MOST_DICE
 from farkle.storage.rules_file import name_and_target, set_names
 from farkle.text import LIKE_A_NUMBER, names_listed, new_name, number, one_line, yes_or_no
 

@@ -10,8 +10,8 @@ from itertools import accumulate, combinations_with_replacement
 
 from farkle.errors import BadInput
 from farkle.frozen import Frozen
-from farkle.rulebook.rules import MOST_DICE, Dice, Rules
-from farkle.rulebook.shapes import FACES
+from farkle.rulebook.rules import Dice, Rules
+from farkle.rulebook.shapes import FACES, MOST_DICE
 from farkle.text import must_be, printable, quoted
 
 LETTERS = "ABCDEF"  # a seat's dice, in the order given

@@ -8,9 +8,9 @@ from math import gcd
 from farkle.frozen import Frozen
 from farkle.rulebook.banking import bankable, may_bank
 from farkle.rulebook.dice import ORDINARY, SIDES, Die
-from farkle.rulebook.rules import MOST_DICE, Dice, Rules, check_rules
+from farkle.rulebook.rules import Dice, Rules, check_rules
 from farkle.rulebook.scoring import Score, Sets, hands, is_farkle, keeps, worth
-from farkle.rulebook.shapes import FACES
+from farkle.rulebook.shapes import FACES, MOST_DICE
 from farkle.text import whole
 
 Choice = tuple[int, int]  # the points of a keep, and how many dice it takes

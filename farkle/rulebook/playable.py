@@ -157,7 +157,7 @@ def _check_badge(rules: Rules, badge: Badge) -> None:
     own, fault = rules_for(rules, alone), None
     if badge.head_start and rules.rounds:
         fault = "It gives a share of the target, and a game of fixed rounds has none."
-    elif badge.head_start and starting_score(rules, alone, first=False) >= rules.target:
+    elif badge.head_start and closes(rules, -1, starting_score(rules, alone, first=False)):
         fault = "With head_start too, the player would start at the target."
     elif badge.hands and own == rules and not badge.cancelled:
         fault = "It would add nothing to what the dice pay."

@@ -21,6 +21,7 @@ from farkle.rulebook.arithmetic import (
     replies,
 )
 from farkle.rulebook.confirming import HANDS_TO_CONFIRM
+from farkle.rulebook.shapes import MOST_DICE
 from farkle.rulebook.values import (
     MOST_FOR_A_HAND,
     HandValues,
@@ -34,7 +35,6 @@ from farkle.text import whole
 
 MOST_ROUNDS = 1000
 TARGETS = 1, MOST_POINTS
-MOST_DICE = 6  # in a throw
 MOST_THROWS = 10  # that `throws` can allow
 
 T = TypeVar("T")

@@ -2,6 +2,7 @@
 
 from itertools import combinations, permutations
 
+MOST_DICE = 6  # in a throw
 FACES = (1, 2, 3, 4, 5, 6)
 ALIKE = {count: f"{count} alike" for count in (6, 5, 4, 3)}
 

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from farkle.rulebook.shapes import FACES
+
 _PLAINER = str.maketrans(
     dict.fromkeys("[](){}/\\|;&·•∙⋅・、", " ")
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
@@ -20,3 +22,9 @@ def squeezed(text: str) -> str:
     """The text cut down to one character for each face or letter, and `-` for a dash or dot."""
     marks = re.sub(r"[\s,]", "", spaced(unicodedata.normalize("NFKC", text))).upper()
     return re.sub("[_.]", "-", marks)
+
+
+def faces_in(marks: str, joker: int = 0) -> tuple[int, ...]:
+    """The dice of `squeezed` text, in order, with `J` for any `joker`. Empty if it has more."""
+    known = {str(face): face for face in FACES} | ({"J": joker} if joker else {})
+    return tuple(sorted(map(known.__getitem__, marks))) if known.keys() >= set(marks) else ()

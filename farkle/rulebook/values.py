@@ -6,7 +6,8 @@ from typing import Any, Literal
 
 from farkle.errors import BadInput
 from farkle.rulebook.confirming import hands_to_confirm
-from farkle.rulebook.typed_dice import squeezed
+from farkle.rulebook.shapes import MOST_DICE
+from farkle.rulebook.typed_dice import faces_in, squeezed
 from farkle.text import listed, must_be, quoted, whole
 
 MOST_POINTS = 1_000_000
@@ -65,12 +66,12 @@ def hand_in(key: str) -> Dice:
 
 
 def as_faces(name: str, value: Any) -> Dice:
-    digits = squeezed(str(value)).replace("-", "")
-    if not re.fullmatch("[1-6]{1,6}", digits):
+    dice = faces_in(squeezed(str(value)).replace("-", ""))  # a dash can mean nothing else here
+    if not 1 <= len(dice) <= MOST_DICE:
         raise BadInput(
             f'{name} takes one to six dice, each 1 to 6, like "2 2 2 2"; not {quoted(str(value))}.'
         )
-    return tuple(sorted(map(int, digits)))
+    return dice
 
 
 def is_win(pays: Any) -> bool:

@@ -22,13 +22,13 @@ from farkle.storage.folders import config_file
 from farkle.storage.toml import known_key, leaves, once_each, plain_key, read_toml
 from farkle.storage.typed_paths import HERE, typed_path
 from farkle.text import (
-    GROUPING,
     LIKE_A_NUMBER,
     did_you_mean,
     listed,
     looks_like_a_number,
     must_be,
     number,
+    number_pattern,
     numbers,
     quoted,
     whole,
@@ -38,7 +38,7 @@ from farkle.text import (
 KEYS = tuple(FIELDS)
 
 _OFF_BY_DEFAULT = ("toxic", "pits", HANDS, "bank_dice", "bump")
-_SCORE = rf"(\d{{1,3}}(?:,\d{{3}})+|\d[\d{GROUPING}]*k?)"  # a comma may also part two scores
+_SCORE = rf"(\d{{1,3}}(?:,\d{{3}})+|{number_pattern()})"  # a comma may also part two scores
 _UP_TO = r"\s*(?:[-–]|to)\s*"
 # The look-ahead tells a comma between two pits from one inside a number.
 _PIT = re.compile(rf"{_SCORE}(?:{_UP_TO}|\s*,\s*|\s+){_SCORE}(?![\w.]|{_UP_TO})")

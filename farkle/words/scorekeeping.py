@@ -38,6 +38,7 @@ LOST_TURN = ("f", "farkled", "farkel", "bust", "busted", "zilch", "zonk", "nothi
 _FACES = r"[1-6j-]"
 # In `adjust to 2000` the name is left out, and Tom is not meant.
 _NO_NAME = "to", "by", "as", "and", "with", "for", "me", "my", "the", "last", "first"
+_UNIT = r"\s*(?:points|pts)?"  # that may follow a total
 _ROUND_A_NAME = "\"':,"
 
 
@@ -89,16 +90,17 @@ def _check_turn(state: State, name: str, *, keyboard: bool = True) -> None:
         raise IllegalAction(f"It is {due}'s turn, not {name}'s. Enter {due}'s total first{ways}.")
 
 
-def _points(typed: str) -> Total | Farkle:
-    typed = re.sub(r"(?i)\s*(points|pts)?[.!]*$", "", typed)
-    return Farkle() if typed.lower() in LOST_TURN else parse_total(typed)
+def _bare_total(typed: str) -> str:
+    """Without its unit, and with a lost turn by its usual name."""
+    typed = re.sub(rf"(?i){_UNIT}[.!]*$", "", typed.strip())
+    return "farkle" if typed.lower() in LOST_TURN else typed
 
 
 def _whose(state: State, typed: str) -> tuple[str, str]:
     """The player who is named, or else whose turn it is; and the total alone."""
     if (found := after_name(state, typed)) and found[1] and not typed[0].isdigit():
         return found[0], re.sub(r"(?i)^(scored|scores|got|banks|banked|had) ", "", found[1])
-    last = re.fullmatch(r"(?i)(.*?\dk?(?: points)?) (?:for |to )?([^\W\d].*)", typed)
+    last = re.fullmatch(rf"(?i)(.*?{LIKE_A_NUMBER}{_UNIT}) (?:for |to )?([^\W\d].*)", typed)
     if last and (found := after_name(state, last[2])) and not found[1]:
         return found[0], last[1]
     return state.player.name, typed
@@ -115,7 +117,7 @@ def total_from(state: State, typed: str, *, keyboard: bool = True) -> Total | Fa
             else "For a lost turn, tap Farkle. To take points off, tap the name."
         )
     _check_turn(state, name, keyboard=keyboard)
-    total = _points(typed)
+    total = parse_total(_bare_total(typed))
     could_be_dice = re.fullmatch("[1-6]+", typed) and (
         state.showing or len(typed) == state.dice_left
     )
@@ -126,11 +128,11 @@ def total_from(state: State, typed: str, *, keyboard: bool = True) -> Total | Fa
 
 
 def turn_from(state: State, word: str, typed: str) -> Entry:
-    """An `edit` or an `insert`, where a lost turn may go by any of its names."""
+    """An `edit` or an `insert`, whose total is read as a new turn's is."""
     turn, _, total = re.sub(r"(?i)^turn | to(?= )", "", typed).partition(" ")
     if turn[:1].isalpha() and after_name(state, typed):
         raise BadInput(f'Give the turn\'s number (#) from the sheet, like "{word} 3 450".')
-    return parse(f"{word} {turn} {'farkle' if total.strip().lower() in LOST_TURN else total}")
+    return parse(f"{word} {turn} {_bare_total(total)}")
 
 
 def add_from(state: State, typed: str) -> Add:

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from farkle.errors import BadInput
 from farkle.rooms.status import Lobby, Member, Presence
 from farkle.rulebook.dice import LONGEST_DIE_NAME
-from farkle.rulebook.rules import MOST_DICE, Rules
+from farkle.rulebook.rules import Rules
+from farkle.rulebook.shapes import MOST_DICE
 from farkle.text import one_line
 from net.wire.codes import LobbyId, RoomCode, parse_code
 from net.wire.copying import DAMAGED_ROOM, checked_name, checked_room, name_or_none, rules_from

@@ -96,7 +96,7 @@ def headline(match: Match, run: Run) -> Iterator[Text]:
 
 def approximation(match: Match) -> Iterator[Text]:
     if match.needs_solution:
-        from ai.chances.fetch import why_not_exact
+        from ai.chances.exactness import why_not_exact
 
         if why := why_not_exact(match.start(0)):
             yield Text(f'Here the bot "perfect" has to estimate: {why}.')

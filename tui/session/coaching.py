@@ -112,7 +112,8 @@ class Coach:
     async def chart(self, state: State) -> None:
         def work() -> tuple[tuple[float, ...], bool]:
             from ai.chances.everyone import win_chances
-            from ai.chances.fetch import prepare, why_not_exact
+            from ai.chances.exactness import why_not_exact
+            from ai.chances.fetch import prepare
 
             if not state.over:
                 prepare(state, self.progress)

@@ -47,17 +47,10 @@ def approximation(seat: Seat, state: State) -> str | None:
         return None
     if state.alone:
         return None
-    from ai.chances.contest import grid_of, why_estimated
+    from ai.chances.exactness import why_not_exact
 
     start = nameless_game(state.rules, len(state.players), [p.loadout for p in state.players])
-    if why := why_estimated(start):
-        return f"{seat.name} plays by an estimate: {why}."
-    if not (grid := grid_of(state)) or grid.seats == 2:
-        return None
-    from ai.chances.fetch import when_exact  # which loads numpy
-
-    until = {"later": " until the best moves are worked out", "never": ""}.get(when_exact(grid))
-    return None if until is None else f"{seat.name} plays by an estimate{until}."
+    return (why := why_not_exact(state, start)) and f"{seat.name} plays by an estimate: {why}."
 
 
 def broken_records(game: Table, save: Path | None) -> list[str]:

@@ -1,6 +1,6 @@
 """`farkle ladder`: the tavern's rivals, met one by one from the weakest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -46,13 +46,14 @@ class Ladder(Result):
     rungs: tuple[Rung, ...]
 
 
-def _next_rival(progress: Progress) -> Rival | None:
-    return next((rival for rival in LADDER if not progress.won.get(rival.trade)), None)
+def _next_rival(wins: Mapping[str, int], rung: int = 0) -> Rival | None:
+    """From this rung up, the first who is not beaten. A win unlocks the one above."""
+    return next((rival for rival in LADDER[rung:] if not wins.get(rival.trade)), None)
 
 
 def ladder_of(name: str) -> Ladder:
     progress = load_progress(name)
-    coming = _next_rival(progress)
+    coming = _next_rival(progress.won)
     rungs = tuple(
         Rung(
             rival=rival.trade,
@@ -152,8 +153,9 @@ class LadderRoom(CountedRoom):
     @property
     def _above(self) -> Rival | None:
         """The rival who can be played next, now that this game has been won."""
-        rung = LADDER.index(self._rival) + 1
-        return LADDER[rung] if self._won and rung < len(LADDER) else None
+        rival = self._rival
+        after = _next_rival({rival.trade: int(self._won)}, LADDER.index(rival))
+        return None if after is rival else after
 
     @property
     def _mode(self) -> Mode:

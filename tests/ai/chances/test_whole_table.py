@@ -9,6 +9,7 @@ import pytest
 import farkle
 from ai.chances import contest, fetch
 from ai.chances.everyone import win_chances
+from ai.chances.exactness import why_not_exact
 from ai.coaching.advice import advice
 from ai.coaching.summary import summaries
 from ai.compute.cores import NoNumba, staying_responsive
@@ -92,7 +93,7 @@ def test_in_a_game_the_estimate_serves_until_a_long_solve_is_done(monkeypatch):
         before = set(threading.enumerate())
         estimated = advice(state)
         assert not estimated.exact
-        assert "still being solved" in fetch.why_not_exact(state)
+        assert "still being solved" in why_not_exact(state)
         begun = set(threading.enumerate()) - before
         may_end.set()
         for thread in begun:
@@ -127,7 +128,7 @@ def test_after_a_solve_fails_the_estimate_serves_and_says_why(monkeypatch, wait,
     monkeypatch.setattr(child, "solve_apart", fail)
     with staying_responsive():
         assert not advice(state).exact
-        assert why in fetch.why_not_exact(state)
+        assert why in why_not_exact(state)
         assert fetch.waits_for(state) is None
     assert len(tried) == 1
 

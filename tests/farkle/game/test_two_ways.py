@@ -1,13 +1,14 @@
 """Where the engine has a general way to do a job and a special one, the two must agree."""
 
+from contextlib import suppress
 from random import Random
 
 import pytest
 from hypothesis import given, settings
 
-from farkle import Die, Roll, apply, legal_actions, load_rules
+from farkle import Die, IllegalAction, Roll, apply, legal_actions, load_rules
 from farkle.errors import BadInput
-from farkle.game.actions import Amendment
+from farkle.game.actions import Add, Amendment
 from farkle.game.history import ENDS_A_TURN, MAY_END_A_TURN, turns
 from farkle.game.position import Standings, position
 from farkle.game.state import changed, new_game
@@ -90,3 +91,20 @@ def test_rules_with_no_farkle_and_few_throws_need_only_a_play_off_that_can_end()
     playable_with(one_die(100, 50, 50, 50, 50, 50), [NEARLY_FAIR])
     with pytest.raises(BadInput, match="play-off might never end"):
         one_die(*[50] * 6)
+
+
+@pytest.mark.parametrize("score", [-3000, -50, 0, 25, 50, 3950, 4000, 4050])
+def test_a_sheet_and_a_new_game_take_the_same_starting_scores_but_below_0(score):
+    rules = load_rules(
+        "classic", ["exact_finish=true", "opening=500", "farkle_penalty=50"], target=4000
+    )
+
+    def opened(start):
+        with suppress(BadInput, IllegalAction):
+            return start().players[1].opened
+
+    in_a_game = opened(lambda: new_game(rules, "AB", scores=[0, score]))
+    on_a_sheet = opened(lambda: apply(new_game(rules, "A"), Add("B", score))[0])
+    assert (in_a_game, on_a_sheet) == {-3000: (None, False), -50: (True, False)}.get(
+        score, (on_a_sheet, in_a_game)
+    )

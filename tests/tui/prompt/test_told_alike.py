@@ -5,7 +5,8 @@ from itertools import product
 import pytest
 
 from ai.chances.contest import grid_of
-from ai.chances.fetch import solutions, why_not_exact
+from ai.chances.exactness import why_not_exact
+from ai.chances.fetch import solutions
 from farkle.errors import IllegalAction
 from farkle.game.notation import parse
 from farkle.game.table import Seat
@@ -46,8 +47,8 @@ def test_tab_offers_keeps_in_no_order_of_merit_and_only_banks_that_are_allowed(h
 def test_best_moves_are_not_promised_after_their_solve_has_failed(monkeypatch):
     state = played("", "classic", "target=10000", names=("Ann", "Bob", "Cy")).state
     monkeypatch.setitem(solutions.failed, grid_of(state), MemoryError)
-    assert why_not_exact(state)
-    assert approximation(Seat("Cy", "perfect"), state) == "Cy plays by an estimate."
+    assert (why := why_not_exact(state)) and "still" not in why
+    assert approximation(Seat("Cy", "perfect"), state) == f"Cy plays by an estimate: {why}."
 
 
 @pytest.mark.parametrize("script", ["", "roll 123444", "roll 123444, keep 444"])

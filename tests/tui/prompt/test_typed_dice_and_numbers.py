@@ -119,3 +119,14 @@ def test_thousands_in_a_rules_file(tmp_path):
 def test_a_sheet_reads_dice_after_bank_as_it_does_after_keep(typed):
     state = played("roll 1 5 5 2 3 3", "classic").state
     assert sheet_entry(state, f"bank {typed}").dice == sheet_entry(state, f"keep {typed}").dice
+
+
+@pytest.mark.parametrize("total", ["600 pts", "600 points", "0.6 k"])
+def test_a_total_is_read_alike_before_a_name_and_in_an_edit(total):
+    state = played("total 500", "classic").state
+    assert sheet_entry(state, f"{total} for Bob") == sheet_entry(state, "600")
+    assert sheet_entry(state, f"edit 1 {total}") == sheet_entry(state, "edit 1 600")
+
+
+def test_a_pits_ends_are_typed_as_any_number_is():
+    assert load_rules("box", ["pits=1 000-2 k"]).pits == ((1000, 2000),)
