@@ -10,6 +10,7 @@ from ai.compute.arrays import Floats, Ints
 from ai.compute.rounding import ceil_div
 from ai.solver.grid import FAIR, Loadouts, starting_grid
 from ai.solver.solution import Pairs, Solution
+from farkle.game.state import seems_opened
 from farkle.rulebook.badges import at_one_table, head_start
 from farkle.rulebook.rules import Rules
 
@@ -87,7 +88,7 @@ def _by_lead(solved: Solution, rules: Rules, rounds: Ints, leads: Ints) -> Float
 
 
 def _by_scores(solved: Solution, scores: Ints) -> Floats:
-    modes = solved.grid.mode(0, scores)
+    modes = solved.grid.mode(0, seems_opened(scores))
     return _first_seat(solved, (scores[:, None], scores), (modes[:, None], modes), np.array(0))
 
 

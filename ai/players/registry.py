@@ -9,7 +9,7 @@ from ai import Progress
 from ai.players.builtin import Myopic, Rookie, Solved, Threshold
 from ai.players.habits import Chaser, Fussy
 from ai.players.own_modules import import_own
-from ai.players.perfect import perfect
+from ai.players.perfect import perfect, plays_as_solved
 from farkle.errors import BadInput, IllegalAction, blaming
 from farkle.game.actions import Bank, Keep, Take
 from farkle.game.bot_faults import ANY_FAILURE
@@ -75,6 +75,15 @@ def built_in(name: str) -> str | None:
 
 def needs_solution(name: str) -> bool:
     return (kind := built_in(name)) is not None and BUILT_IN[kind].needs_solution
+
+
+def why_it_estimates(name: str, state: State, start: State | None = None) -> str | None:
+    """`why_not_exact`, of a bot that plays by win chances in this game."""
+    if not needs_solution(name) or plays_as_solved(len(state.players)):
+        return None
+    from ai.chances.exactness import why_not_exact
+
+    return why_not_exact(state, start)
 
 
 def make_bot(name: str, *, seed: int | None = None, progress: Progress | None = None) -> Bot:

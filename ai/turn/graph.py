@@ -27,7 +27,7 @@ from farkle.game.lettering import lettered
 from farkle.game.state import State, options
 from farkle.rulebook.arithmetic import fits, no_throw_left
 from farkle.rulebook.banking import may_bank
-from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, first_free, kinds, unnamed
+from farkle.rulebook.dice import ORDINARY, Loadout, first_free, kinds, sides_of, unnamed
 from farkle.rulebook.in_force import within_a_turn
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Dice, Rules
@@ -159,8 +159,7 @@ class TurnGraph:
 
     @cached_property
     def _sides(self) -> Dice:
-        """Those that can come up."""
-        return tuple(side for side in SIDES if any(die.weights[side - 1] for die in self._dice))
+        return sides_of(self._dice)
 
     def faces(self, dice: tuple[int, ...]) -> tuple[list[int], Array, Array]:
         """Every throw of these dice: the dice in some order, each one's side, and its chance.

@@ -11,7 +11,7 @@ from farkle.rulebook.banking import bankable, limits_banks
 from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, stand_ins
 from farkle.rulebook.odds import risk, throw_ways
 from farkle.rulebook.rules import Dice, Rules
-from farkle.rulebook.scoring import hands, is_toxic, keeps
+from farkle.rulebook.scoring import Sets, hands, is_toxic, keeps, possible_sets
 from farkle.rulebook.shapes import ALIKE, FACES, shapes_in
 from farkle.statistics.fair_dice import count_p
 
@@ -123,10 +123,11 @@ def by_risk(rules: Rules, loadout: Loadout, count: int) -> list[tuple[float, Loa
 def risks_beside_sets(rules: Rules, dice: dict[int, Loadout]) -> dict[int, dict[int, float]]:
     """By dice left and by face: the farkle risk when the rest are set aside, three of that face
     among them."""
+    triples: dict[int, Sets] = {face: ((face, 3),) for face in FACES}
     return {
-        count: {face: risk(rules, thrown or (ORDINARY,) * count, ((face, 3),)) for face in FACES}
+        count: {face: risk(rules, thrown or (ORDINARY,) * count, triples[face]) for face in FACES}
         for count, thrown in dice.items()
-        if rules.add_to_triple and count <= rules.dice - 3
+        if triples[1] in possible_sets(rules, count)
     }
 
 

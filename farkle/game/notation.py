@@ -114,7 +114,7 @@ def _undashed(text: str) -> str:
 
 
 def _face(mark: str) -> int:
-    return JOKER if mark == "J" else int(mark)
+    return faces_in(mark, JOKER)[0]
 
 
 def parse_dice(text: str) -> Dice:
@@ -127,7 +127,7 @@ def parse_dice(text: str) -> Dice:
 
 def _parse_lettered(text: str) -> tuple[Dice, Which]:
     marks = _undashed(text)
-    if not re.fullmatch("([A-F][1-6J])+", marks):
+    if not (re.fullmatch("([A-F].)+", marks) and faces_in(marks[1::2], JOKER)):
         return parse_dice(text), ()
     check_at_most_six(len(marks) // 2)
     return tuple(map(_face, marks[1::2])), tuple(map(LETTERS.index, marks[::2]))
@@ -151,7 +151,7 @@ def parse_throw(text: str, in_play: Which = ()) -> Roll:
     """A typed throw. For a loadout, give the dice `in_play`: its faces are in the dice's order,
     with `-` for a die that is set aside, though those may be left out."""
     marks = _throw_marks(text, in_play)
-    if not re.fullmatch("[1-6J-]+", marks) or not marks.strip("-"):
+    if not faces_in(marks.replace("-", ""), JOKER):
         dice, which = _parse_lettered(text)
         return Roll(dice, which if in_play else ())
     check_at_most_six(len(marks))

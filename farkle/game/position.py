@@ -18,7 +18,7 @@ from farkle.game.state import (
     check_scores,
     seems_opened,
 )
-from farkle.rulebook.arithmetic import closes, may_take
+from farkle.rulebook.arithmetic import closes, may_take, replies
 from farkle.rulebook.badges import at_one_table, check_one_each, starting_score
 from farkle.rulebook.dice import Loadout, kinds
 from farkle.rulebook.rules import MOST_POINTS, MOST_ROUNDS, MOST_THROWS, Dice, Rules
@@ -102,11 +102,12 @@ def position(
     ahead = _closer(rules, standings.scores)
     check_scores(rules, [*standings.scores, min(standings.scores[0] + stake, HIGHEST_SCORE)])
     seat = standings.seat - 1 if standings.seat else 0
-    if ahead and rules.ending == "finish-round":
-        seat = seat if standings.seat else count - ahead
-        if ahead + seat < count:
-            raise BadInput("That game is over: the target was reached in an earlier round.")
+    if ahead and rules.ending == "finish-round" and not standings.seat:
+        seat = count - ahead  # so that it was the first seat that reached the target
     check_range("--seat", seat + 1, 1, count)
+    closer = (seat + ahead) % count
+    if ahead and replies(rules, closer, count, closer, False) < count - ahead:
+        raise BadInput("That game is over: the target was reached in an earlier round.")
     return State(
         rules,
         tuple(players[(n - seat) % count] for n in range(count)),
@@ -115,7 +116,7 @@ def position(
         round=standings.round,
         stake=stake,
         showing=dice,
-        closer=(seat + ahead) % count if ahead else None,
+        closer=closer if ahead else None,
     )
 
 

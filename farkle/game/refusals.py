@@ -235,8 +235,8 @@ def _can_end_on(state: State, gain: int) -> bool:
 
 def _leads_to(state: State, dice: Dice, paid: Score, gain: int) -> bool:
     rules = state.own_rules
-    if paid.points == gain:
-        return gain == state.points_to_go or not why_no_bank(rules, state.showing, dice)
-    left, sets = left_after(rules, state.dice_left, len(dice), sets_after(rules, state.sets, paid))
     wins, used = gain == state.points_to_go, state.throws_used + 1
+    if paid.points == gain:
+        return not why_no_bank(rules, state.showing, dice, wins=wins)
+    left, sets = left_after(rules, state.dice_left, len(dice), sets_after(rules, state.sets, paid))
     return can_gain(rules, left, gain - paid.points, sets, to_win=wins, used=used)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence, Sized
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from farkle.errors import BadInput
 from farkle.frozen import Frozen
@@ -318,9 +318,9 @@ def win_or_finish(seats: Sized) -> str:
     return "finish" if played_alone(seats) else "win"
 
 
-def seems_opened(score: int) -> bool:
-    """For a position that is given only by its scores."""
-    return bool(score)
+def seems_opened(score: Any) -> Any:
+    """For a position that is given only by its scores. It also takes an array."""
+    return score != 0
 
 
 def new_game(
@@ -384,6 +384,6 @@ def _with_scores(
     if closes(rules, -1, max(scores)):
         raise BadInput(f"All scores must start below the target of {rules.target:,}.")
     return tuple(
-        changed(player, score=int(score), opened=seems_opened(score))
+        changed(player, score=int(score), opened=seems_opened(int(score)))
         for player, score in zip(players, scores, strict=True)
     )

@@ -210,10 +210,11 @@ class Room(ABC):
         """Make this keyboard's moves whenever `auto` is on."""
         while True:
             self._news.clear()
-            if (job := self._auto_job()) is None:
+            if (job := self._auto_job()) is None or (table := self.table) is None:
                 await self._news.wait()
                 continue
-            move, _ = await asyncio.gather(bots.choose(job), asyncio.sleep(self.status.pace))
+            pause = pause_before(table, self.status.pace, a_throw=False)
+            move, _ = await asyncio.gather(bots.choose(job), asyncio.sleep(pause))
             if job == self._auto_job():
                 try:
                     await self.submit(move, job.number)

@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
@@ -199,3 +199,8 @@ def stand_ins(dice: Dice) -> Iterator[Dice]:
     plain = tuple(face for face in dice if face != JOKER)
     for faces in combinations_with_replacement(FACES, len(dice) - len(plain)):
         yield tuple(sorted(plain + faces))
+
+
+def sides_of(dice: Sequence[Die]) -> Dice:
+    """Those that can come up on any of these dice."""
+    return tuple(side for side in SIDES if any(die.weights[side - 1] for die in dice))

@@ -19,6 +19,8 @@ HANDS = "scoring.hands"
 Dice = tuple[int, ...]  # faces, sorted
 Pits = tuple[tuple[int, int], ...]  # each from one score up to another
 HandValues = tuple[tuple[Dice, int | Literal["win"]], ...]
+# Under these, 0 is a rule of its own, such as a bump to 0. A word turns them off.
+ZERO_IS_A_RULE = ("bank_dice", "bump")
 
 
 def checked(name: str, key: Field[Any], value: Any) -> Any:

@@ -16,7 +16,15 @@ from farkle.rulebook.plain import from_plain, nested, plain_value
 from farkle.rulebook.playable import playable
 from farkle.rulebook.presets import ALIASES, PRESETS, preset_called
 from farkle.rulebook.rules import FIELDS, TARGETS, Rules, with_target
-from farkle.rulebook.values import HANDS, MOST_PITS, as_faces, hand_in, hand_key, is_win
+from farkle.rulebook.values import (
+    HANDS,
+    MOST_PITS,
+    ZERO_IS_A_RULE,
+    as_faces,
+    hand_in,
+    hand_key,
+    is_win,
+)
 from farkle.storage.files import changing, saving, write_whole
 from farkle.storage.folders import config_file
 from farkle.storage.toml import known_key, leaves, once_each, plain_key, read_toml
@@ -37,7 +45,7 @@ from farkle.text import (
 
 KEYS = tuple(FIELDS)
 
-_OFF_BY_DEFAULT = ("toxic", "pits", HANDS, "bank_dice", "bump")
+_OFF_BY_DEFAULT = ("toxic", "pits", HANDS, *ZERO_IS_A_RULE)
 _SCORE = rf"(\d{{1,3}}(?:,\d{{3}})+|{number_pattern()})"  # a comma may also part two scores
 _UP_TO = r"\s*(?:[-–]|to)\s*"
 # The look-ahead tells a comma between two pits from one inside a number.
@@ -269,7 +277,7 @@ def _value(key: str, value: Any) -> Any:
     takes_number, said = about.metadata["span"], yes_or_no(text)
     if isinstance(about.default, bool):
         return value if said is None else said
-    off = said is False and not (takes_number and text == "0")  # a bump to 0 is a rule of its own
+    off = said is False and not (key in ZERO_IS_A_RULE and text == "0")
     if key in _OFF_BY_DEFAULT and (off or not text):
         return plain_value(Rules(), key)
     if key == "pits":

@@ -10,7 +10,8 @@ from farkle.game.actions import Decision, Entry
 from farkle.game.notation import parse
 from farkle.game.refusals import NO_DICE
 from farkle.game.state import State
-from farkle.rulebook.typed_dice import squeezed
+from farkle.rulebook.dice import JOKER
+from farkle.rulebook.typed_dice import faces_in, squeezed
 from farkle.text import quoted
 from farkle.words import scorekeeping as score
 from farkle.words.moves import (
@@ -124,5 +125,6 @@ def _first_word(line: str) -> tuple[str, str]:
 
 def _is_total(state: State, typed: str) -> bool:
     """After `bank`, as on a line of their own, but digits that could be kept are dice."""
-    kept = re.fullmatch("[1-6J-]+", squeezed(typed)) if state.showing else len(typed) == 1
+    marks = squeezed(typed).replace("-", "")
+    kept = faces_in(marks, JOKER) if state.showing else len(typed) == 1
     return not kept and typed[:1].isdigit() and score.bare_entry(state, typed) == "total"

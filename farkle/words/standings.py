@@ -126,8 +126,7 @@ def tell_tally(state: State, tally: Mapping[str, int]) -> list[Line]:
     """The night's wins, if there are any. At a large table it names only those who have won."""
     if not (has_places(state) and any(tally.values())):
         return []
-    ranked = sorted(tally.items(), key=lambda pair: -pair[1])
-    told = [f"{name} {wins}" for name, wins in ranked if wins or len(tally) <= 4]
+    told = [f"{name} {wins}" for name, wins in tally.items() if wins or len(tally) <= 4]
     return [line(f"Games won tonight: {', '.join(told)}.", "banner")]
 
 

@@ -116,8 +116,8 @@ class Games:
 
     @property
     def next_seated(self) -> list[Person]:
-        """Who plays in the next game. One whose seat a bot is playing gives way to any who wait."""
-        wanting = (p for p in self._roster.everyone if p.wants_seat and p.presence != "covered")
+        """Who plays in the next game."""
+        wanting = (p for p in self._roster.everyone if p.wants_seat and not p.gives_way)
         return list(wanting)[: self.seats]
 
     @property

@@ -78,6 +78,11 @@ class Person(SavedPerson, eq=False):
         return self.watching and not self.wants_seat
 
     @property
+    def gives_way(self) -> bool:
+        """At a full table, one whose seat a bot is playing gives it up to any who wait."""
+        return self.presence == "covered"
+
+    @property
     def unseated(self) -> bool:
         """A host who only watches. Their name is free, since they may play on their own phone."""
         return self.host and self.only_watches

@@ -251,7 +251,8 @@ class Seating:
     def _find_a_seat(self) -> bool:
         """Between games, a full table gives up the seat of someone who is absent."""
         roster = self._roster
-        if len(roster.players) >= self._games.seats and (absent := roster.who("covered")):
+        absent = [player for player in roster.players if player.gives_way]
+        if absent and len(roster.players) >= self._games.seats:
             roster.remove(absent[0])
             self.news(f"{absent[0].name} is not here, and gives up the seat.")
         return len(roster.players) < self._games.seats

@@ -11,7 +11,7 @@ from farkle.rooms.blank_sheet import BlankSheet
 from farkle.rooms.next_rules import NextRules
 from farkle.rooms.room import Room
 from farkle.rooms.status import RoomStatus
-from farkle.rulebook.dice import LETTERS, SIDES
+from farkle.rulebook.dice import LETTERS, sides_of
 from farkle.rulebook.presets import rules_called
 from farkle.rulebook.rules import Rules
 from farkle.words.moves import letters_due
@@ -94,5 +94,5 @@ def _next_throw(state: State) -> NextThrow | None:
         how_to_tap_a_throw(state),
         [LETTERS[die] for die in letters_due(state)] or [""] * state.dice_left,
         state.fewest_dice,
-        [face for face in SIDES if any(die.weights[face - 1] for die in state.dice_in_play)],
+        list(sides_of(state.dice_in_play)),
     )

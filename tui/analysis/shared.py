@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
 
-from ai.players.registry import needs_solution
+from ai.players.registry import needs_solution, why_it_estimates
 from farkle.game.state import State
 from farkle.results import Result
 from farkle.rulebook.badges import at_one_table
@@ -95,10 +95,9 @@ def headline(match: Match, run: Run) -> Iterator[Text]:
 
 
 def approximation(match: Match) -> Iterator[Text]:
-    if match.needs_solution:
-        from ai.chances.exactness import why_not_exact
-
-        if why := why_not_exact(match.start(0)):
-            yield Text(f'Here the bot "perfect" has to estimate: {why}.')
-    elif any(map(needs_solution, match.bots)):
+    if not (bot := next(filter(needs_solution, match.bots), None)):
+        return
+    if why := why_it_estimates(bot, match.start(0)):
+        yield Text(f'Here the bot "perfect" has to estimate: {why}.')
+    elif not match.needs_solution:
         yield Text('With nobody to beat, the bot "perfect" aims for the most points.')

@@ -10,7 +10,7 @@ from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.playable import playable
 from farkle.rulebook.presets import PRESETS, preset_name
 from farkle.rulebook.rules import FIELDS, Rules, value_of
-from farkle.rulebook.values import HANDS, hand_in, hand_key
+from farkle.rulebook.values import HANDS, ZERO_IS_A_RULE, hand_in, hand_key
 from farkle.rulebook.verdicts import Check
 from farkle.storage.rules_file import (
     load_rules,
@@ -203,7 +203,7 @@ def _shown(key: str, value: Any) -> str:
         return ", ".join(f"{start:,}-{end:,}" for start, end in value) or "none"
     if isinstance(value, tuple):
         return " / ".join(f"{each:,}" for each in value)
-    if value == 0 and key not in ("score_floor", "bank_dice", "bump"):
+    if value == 0 and key not in ("score_floor", *ZERO_IS_A_RULE):
         return "none"
     return f"{value:,}" if isinstance(value, int) else str(value)
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ai.players.registry import needs_solution
+from ai.players.registry import needs_solution, why_it_estimates
 from farkle.game.state import State, nameless_game
 from farkle.game.table import Seat, Table
 from farkle.storage import store
@@ -43,14 +43,12 @@ def lesson(table: Table, *, keys: bool = False, tutor: bool = False) -> list[Lin
 
 def approximation(seat: Seat, state: State) -> str | None:
     """What to say of the `perfect` bot, if it does not play this game exactly from the start."""
-    if not needs_solution(seat.bot or ""):
+    if not needs_solution(bot := seat.bot or ""):  # a screen asks at each redraw
         return None
-    if state.alone:
-        return None
-    from ai.chances.exactness import why_not_exact
-
     start = nameless_game(state.rules, len(state.players), [p.loadout for p in state.players])
-    return (why := why_not_exact(state, start)) and f"{seat.name} plays by an estimate: {why}."
+    return (
+        why := why_it_estimates(bot, state, start)
+    ) and f"{seat.name} plays by an estimate: {why}."
 
 
 def broken_records(game: Table, save: Path | None) -> list[str]:

@@ -148,7 +148,7 @@ class LadderRoom(CountedRoom):
 
     @property
     def _won(self) -> bool:
-        return 0 in self.table.state.winners and not self._bot_moves
+        return self.table.state.has_won(0) and not self._bot_moves
 
     @property
     def _above(self) -> Rival | None:
@@ -171,7 +171,7 @@ class LadderRoom(CountedRoom):
         elif self._won:
             ending = "You have beaten every rival. You are at the top of the ladder!"
         else:
-            ending = _ON_AUTO if 0 in self.table.state.winners else rival.weakness
+            ending = _ON_AUTO if self.table.state.has_won(0) else rival.weakness
         target = self.table.state.rules.target
         return Mode(
             f"ladder {LADDER.index(rival) + 1} of {len(LADDER)}, to {target:,}",
@@ -199,5 +199,5 @@ class LadderRoom(CountedRoom):
             games = progress.won if self._won else progress.lost
             games[self._rival.trade] = games.get(self._rival.trade, 0) + 1
 
-        if self._won or (step.after.over and 0 not in step.after.winners):
+        if self._won or (step.after.over and not step.after.has_won(0)):
             keep_progress(self._name, count, self.warn)
