@@ -686,12 +686,11 @@ def length(out: Output, rules: Rules, **given: Any) -> None:
     farkle length --board candyland --players 3
     """
     with ctrl_c_once():
-        from ai.length.game_length import refuse_with_a_board
+        from ai.length.game_length import FOR_FARKLE, refuse_with_a_board
         from tui.analysis.length import report
 
         if given["board"] is not None:
-            for_farkle = [*options.RULES, "bot", "loadouts", "badges"]
-            refuse_with_a_board("--board", options.flags_given(for_farkle))
+            refuse_with_a_board("--board", options.flags_given([*options.RULES, *FOR_FARKLE]))
         report(out, rules, **given)
 
 

@@ -168,12 +168,12 @@ def numbers(text: str, count: int | None = None) -> list[int]:
     text = text.strip("[]() ")
     clearly, by_commas = re.split(r",?\s*[/;]\s*|,\s+", text), text.split(",")
     split_a_number = re.search(r",0\d\d(?!\d)", text)
-    if len(clearly) > 1 and not (count or split_a_number):
-        before_commas = re.findall(r"(\d+),\d", text)
-        if not all(re.fullmatch(r"[1-9]\d?", digits) for digits in before_commas):
-            clearly = [part for each in clearly for part in each.split(",")]  # not thousands
-        elif any(digits.endswith("0") for digits in before_commas):  # 50,100 may be two scores
+    # Where all that stands before a bare comma could be a score, as in 500,600/700, it is one.
+    before = [] if count or split_a_number else re.findall(r"(\d{1,12}),(?!\d+ ?[kK])\d", text)
+    if len(clearly) > 1 and before and not any(int(digits) % 25 for digits in before):
+        if all(len(digits) == 2 for digits in before):  # 50,100 may be either
             raise BadInput(f"{quoted(text)} can be read in two ways. Write them like 1000,2500.")
+        clearly = [part for each in clearly for part in each.split(",")]
     ways = [clearly] if len(clearly) > 1 else []
     ways += [] if split_a_number else [by_commas]
     ways += [re.split(r",?[\s/;]+", text)] if count else []

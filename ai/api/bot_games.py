@@ -152,7 +152,8 @@ def length(
     loadouts, badges = as_list("loadouts", loadouts), as_list("badges", badges)
     if board is not None:
         given = {"rules": rules, "bot": bot, "loadouts": loadouts or None, "badges": badges or None}
-        game_length.refuse_with_a_board("board", [key for key in given if given[key] is not None])
+        chosen = (key for key in ("rules", *game_length.FOR_FARKLE) if given[key] is not None)
+        game_length.refuse_with_a_board("board", chosen)
         if not isinstance(board, (str, os.PathLike)):
             raise must_be("board", "a board's name or a path", board)
     if not (bot is None or isinstance(bot, str) or callable(bot)):

@@ -122,9 +122,8 @@ def is_solved(state: State) -> bool:
 
 def waits_for(state: State) -> Grid | None:
     """The solve, if any, that asking for the position's win chances would have to begin with."""
-    if not (grid := grid_of(state)) or solutions.has(grid):
-        return None
-    return grid if _when(grid) == "now" else None
+    grid = None if is_solved(state) else grid_of(state)
+    return grid if grid and _when(grid) == "now" else None
 
 
 _unasked = ContextVar("unasked", default=False)

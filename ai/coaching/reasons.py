@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ai.players.goals import behind
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take, Won
 from farkle.game.engine import apply, legal_actions, risk_after
 from farkle.game.history import Step
 from farkle.game.notation import spell
 from farkle.game.refusals import why_lost
 from farkle.game.state import State
+from farkle.game.turn_order import behind
 from farkle.rulebook.dice import spell_dice
 from farkle.text import dice_count, percent
 from farkle.words.falling import farkles_cost

@@ -1,7 +1,6 @@
 """Reading a race game's board, shipped or the user's own, as people really write it."""
 
 import math
-import os
 import re
 from contextlib import suppress
 from itertools import pairwise
@@ -13,7 +12,7 @@ from msgspec import Meta
 
 from farkle.errors import BadInput, blaming
 from farkle.storage.toml import known_key, once_each, plain_key, read_own_toml, read_toml
-from farkle.storage.typed_paths import typed_path
+from farkle.storage.typed_paths import named_file
 from farkle.text import did_you_mean, listed, number, quoted
 
 MOST_SQUARES = 10_000
@@ -59,12 +58,12 @@ def shipped() -> list[str]:
 
 def load_board(source: str) -> Board:
     """A shipped board by name, or a file. Raises BadInput."""
-    name, path = plain_key(source).replace("_", "-"), typed_path(source)
-    if name in shipped():
-        path = _SHIPPED / f"{name}.toml"
-    elif re.fullmatch(r"[\w -]{0,99}", source) and not (source and os.path.exists(path)):
+    name = plain_key(source).replace("_", "-")
+    path = named_file(source, known=name in shipped())
+    if not (path or name in shipped()):
         advice = did_you_mean(name, shipped()) or f"The boards are {listed(shipped())}."
         raise BadInput(f"There is no board or board file called {quoted(source)}. {advice}")
+    path = path or _SHIPPED / f"{name}.toml"
     written = read_own_toml(path) if name in shipped() else read_toml(path)
     with blaming(path):
         try:

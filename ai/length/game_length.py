@@ -117,6 +117,9 @@ def _result(found: Forecast, seconds: float, seed: int, match: Match | None) -> 
     )
 
 
+FOR_FARKLE = "bot", "loadouts", "badges"  # and the rules; a board takes none of them
+
+
 def refuse_with_a_board(flag: str, given: Iterable[str]) -> None:
     """`given` names whichever of the rules, the bot, the dice and the badges were chosen."""
     for name in given:

@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import Any
 
 from farkle.game.state import State
-from farkle.game.turn_order import contenders, replies_to_come, score_to_beat
+from farkle.game.turn_order import behind, contenders, replies_to_come
 from farkle.rulebook.arithmetic import (
     WHOLE_SCORE,
     AnyRules,
@@ -61,11 +61,6 @@ def goal_for(state: State, reads_the_table: bool = True) -> tuple[Goal, int]:
 def _leaders_latest_bank(state: State) -> int:
     rivals = (state.players[seat] for seat in contenders(state) if seat != state.seat)
     return min(rivals, key=lambda rival: (-rival.score, rival.latest_bank)).latest_bank
-
-
-def behind(state: State) -> int:
-    """How far the player to move trails the best rival who can still win."""
-    return score_to_beat(state) - state.player.score
 
 
 def counted_lead(behind: int, most_behind: int) -> int:

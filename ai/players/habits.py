@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ai.players.builtin import Simple
-from ai.players.goals import behind, counted_lead
+from ai.players.goals import counted_lead
 from ai.players.policy import Reads
 from ai.turn.measures import MOST_STEPS
 from farkle.game.state import State
+from farkle.game.turn_order import behind
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 

@@ -147,6 +147,12 @@ def says_which(text: str, in_play: Which) -> bool:
     return re.search("[A-F-]", _throw_marks(text, in_play)) is not None
 
 
+def marks_all(text: str, count: int) -> bool:
+    """Has a typed throw a place for each of so many dice, with some marked as set aside?"""
+    marks = _throw_marks(text, tuple(range(count)))
+    return "-" in marks and len(marks) == count
+
+
 def parse_throw(text: str, in_play: Which = ()) -> Roll:
     """A typed throw. For a loadout, give the dice `in_play`: its faces are in the dice's order,
     with `-` for a die that is set aside, though those may be left out."""

@@ -7,6 +7,7 @@ from farkle.errors import IllegalAction
 from farkle.game.actions import Cause, Roll
 from farkle.game.lettering import no_letters
 from farkle.game.state import State, options
+from farkle.rulebook.arithmetic import fits
 from farkle.rulebook.banking import bankable, least_bank, why_no_bank
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import JOKER, LETTERS, SIDES, spell_dice
@@ -104,9 +105,10 @@ def bad_keep(state: State, dice: Dice) -> str:
         return f"{there} in this throw ({spell_dice(state.showing)})."
     if (paid := worth(state.own_rules, dice, state.sets)) is None:
         return _dead_dice(state.own_rules, state.showing, state.sets, dice)
-    if state.points_to_go is not None and paid.points > state.points_to_go and not paid.wins:
-        return _past_the_target(state, paid.points - state.points_to_go)
-    if paid.points == state.points_to_go and not may_land(state.rules, paid):
+    room = state.points_to_go
+    if room is not None and not fits(paid.points, room, may_land(state.rules, paid), paid.wins):
+        if paid.points > room:
+            return _past_the_target(state, paid.points - room)
         hand = to_confirm(state.rules.confirm, faces_of(paid))
         return (
             f"You can't finish with {hand}: you would have to throw again, and go past the target."
@@ -190,7 +192,7 @@ def bad_total(state: State, points: int) -> str | None:
         return f"A turn can be worth {MOST_POINTS:,} at most."
     if points % (step := point_step(state.rules)):
         return f"No turn makes {points:,}: every score under these rules is a multiple of {step}."
-    if state.points_to_go is not None and gain > state.points_to_go:
+    if state.points_to_go is not None and not fits(gain, state.points_to_go, True, False):
         return f"{_past_the_target(state, gain - state.points_to_go)} For a lost turn, type 0."
     if gain != state.points_to_go and (refusal := below_minimum(state, points)):
         return f"{refusal} For a turn that fell short, type 0."

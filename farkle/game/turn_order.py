@@ -93,6 +93,11 @@ def score_to_beat(state: State) -> int:
     return max((state.players[seat].score for seat in rivals), default=0)
 
 
+def behind(state: State) -> int:
+    """How far the player to move trails the best rival who can still win."""
+    return score_to_beat(state) - state.player.score
+
+
 def win_at_once(state: State, events: tuple[Event, ...], how: Literal["hand", "exact"]) -> Outcome:
     return finish(state, events, Won((state.seat,), state.player.score, how))
 

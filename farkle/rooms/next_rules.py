@@ -24,8 +24,10 @@ class Picked(NamedTuple):
 
 def pick(name: str, target: int | None = None, now: Rules | None = None) -> Picked:
     """With no name, the target is for the rules as they are `now`."""
-    rules = chosen_rules(name) if name or now is None else now
-    rules = rules if target is None else load_rules(rules, target=target)
+    if target is None:
+        rules = chosen_rules(name) if name or now is None else now
+    else:
+        rules = load_rules(name or now or chosen_rules(), target=target)
     return Picked(rules, not chooses_length(name, target))
 
 

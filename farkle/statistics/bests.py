@@ -5,10 +5,11 @@ With 10,000 saves, the end of a game then takes under a second, where replaying 
 
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -85,8 +86,9 @@ def saved_bests() -> list[Bests]:
 
 @lru_cache(maxsize=256)
 def _key(rules: Rules) -> str:
-    """The catalogue changes no game, so rules that differ only in that are the same."""
-    written = repr(replace(rules, catalogue="latest"))
+    """Equal rules have one key, though they differ in what changes no game, as the catalogue."""
+    idle: dict[str, Any] = {each.name: each.default for each in fields(rules) if not each.compare}
+    written = repr(replace(rules, **idle))
     return blake2b(written.encode(), digest_size=8).hexdigest()
 
 

@@ -28,7 +28,7 @@ from farkle.rulebook.values import (
 from farkle.storage.files import changing, saving, write_whole
 from farkle.storage.folders import config_file
 from farkle.storage.toml import known_key, leaves, once_each, plain_key, read_toml
-from farkle.storage.typed_paths import HERE, typed_path
+from farkle.storage.typed_paths import HERE, named_file, typed_path
 from farkle.text import (
     LIKE_A_NUMBER,
     did_you_mean,
@@ -130,11 +130,8 @@ def names_a_set(name: str) -> bool:
 
 
 def rules_file(source: str, folder: Path = HERE) -> Path | None:
-    """The file that `source` names, as seen from `folder`. None if it is a name. A set's name
-    means that set in any folder, so a file that shares it is written like ./box."""
-    path = typed_path(source, folder)
-    named = names_a_set(source) or (_NAME.fullmatch(source) and not os.path.exists(path))
-    return None if named else path
+    """The file that `source` names, as seen from `folder`. None if it is a name."""
+    return named_file(source, folder, known=names_a_set(source))
 
 
 def name_and_target(text: str, whole: Container[str] = ()) -> tuple[str, int | None]:

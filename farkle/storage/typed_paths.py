@@ -24,3 +24,10 @@ def bag_file(bag: str, folder: Path = HERE) -> Path | None:
     """The file that a bag of dice names. None if it lists the dice itself."""
     path, like_a_path = typed_path(bag, folder), re.search(r"(?i)[/\\]|\.[a-z]{2,4}$", bag)
     return path if (like_a_path or os.path.isfile(path)) and not means_every_die(bag) else None
+
+
+def named_file(source: str, folder: Path = HERE, *, known: bool) -> Path | None:
+    """The file that is meant where a name would also do. None for a `known` name, and for what
+    only looks like one. A name means the same in any folder, so its namesake is written ./box."""
+    path, like_a_name = typed_path(source, folder), re.fullmatch(r"[\w '-]{0,99}", source)
+    return None if known or (like_a_name and not (source and os.path.exists(path))) else path

@@ -7,7 +7,7 @@ from contextlib import suppress
 from farkle.errors import FarkleError, IllegalAction
 from farkle.game.actions import Decision, Keep, Roll
 from farkle.game.engine import apply
-from farkle.game.notation import parse_throw, spell
+from farkle.game.notation import marks_all, parse_throw, spell
 from farkle.game.refusals import bad_roll, bad_total
 from farkle.game.state import State, options
 from farkle.text import dice_count
@@ -47,7 +47,7 @@ def moves_from(state: State, line: str, advised: Sequence[Decision]) -> tuple[Ke
     if not state.showing:
         return (roll_from(state, line),)
     typed = line[said.end() :] if (said := _ROLL.match(line)) else line
-    if state.which and "-" in typed and len(re.sub(r"[\s,]", "", typed)) == state.rules.dice:
+    if state.which and marks_all(typed, state.rules.dice):
         return _then(state, _all_but(state, typed), typed)
     named = None if said else _legal_keep(state, typed)
     if not (best := next((move for move in advised if isinstance(move, Keep)), None)):

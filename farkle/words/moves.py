@@ -78,16 +78,20 @@ def keep_from(state: State, typed: str) -> Keep:
 
 
 def _in_figures(typed: str, state: State) -> str:
-    """The faces that are meant by `1s`, `both fives`, `all four 2s`, `one 5` or `five`."""
+    """The faces meant by `1s`, `both fives`, `all four 2s`, `3 ones`, `one 5` or `five`."""
     if typed in _FIGURES:
         return str(_FIGURES[typed])
 
     def several(named: re.Match[str]) -> str:
         face = _PLURALS.get(named["faces"]) or int(named["faces"][0])
-        count = {**_FIGURES, "both": 2}.get(named["count"], state.showing.count(face))
+        count = counted.get(named["count"], state.showing.count(face))
         return " ".join([str(face)] * max(count, 1))
 
-    counts, plurals = "|".join([*_FIGURES, "both"]), "|".join(_PLURALS)
+    counted = {**_FIGURES, "both": 2}
+    if (first := typed[:1]) in tuple("23456") and (int(first),) not in options(state):
+        counted[first] = int(first)  # in `3 ones` it is no die, since it would not score
+    counts = "|".join(f"^{word}" if word.isdigit() else word for word in counted)
+    plurals = "|".join(_PLURALS)
     single = "one" if state.which else "one|a"  # with a loadout, A is a die
     typed = re.sub(rf"\b({single}) (?=[1-6]\b(?!\W*s\b))", "", typed)
     return re.sub(

@@ -21,7 +21,7 @@ from farkle.game.position import TurnAlone
 from farkle.game.refusals import purpose_of_minimum
 from farkle.game.state import Player, State, penalty_points, win_or_finish
 from farkle.game.table import Corrected, Table, amendment_name
-from farkle.game.turn_order import leaders, score_to_beat
+from farkle.game.turn_order import behind, leaders, score_to_beat
 from farkle.rooms.room import Chat, NewGame, News, Notice
 from farkle.rulebook.arithmetic import penalty_due
 from farkle.rulebook.banking import out_of_pit
@@ -346,8 +346,8 @@ def _last_turn(state: State) -> str | None:
     last = "play-off" if state.play_off else "last turn" if state.last_turn else None
     if not last or state.alone:
         return last
-    if (behind := score_to_beat(state) - state.player.score) >= 0:
-        return f"{last}: {behind + state.player.score:,} to beat, {behind:,} behind"
+    if (gap := behind(state)) >= 0:
+        return f"{last}: {score_to_beat(state):,} to beat, {gap:,} behind"
     return last
 
 

@@ -38,7 +38,7 @@ LOST_TURN = ("f", "farkled", "farkel", "bust", "busted", "zilch", "zonk", "nothi
 _FACES = r"[1-6j-]"
 # In `adjust to 2000` the name is left out, and Tom is not meant.
 _NO_NAME = "to", "by", "as", "and", "with", "for", "me", "my", "the", "last", "first"
-_UNIT = r"\s*(?:points|pts)?"  # that may follow a total
+_UNIT = r"(?:\s?(?:points|pts))?"  # that may follow a total
 _ROUND_A_NAME = "\"':,"
 
 
@@ -92,7 +92,7 @@ def _check_turn(state: State, name: str, *, keyboard: bool = True) -> None:
 
 def _bare_total(typed: str) -> str:
     """Without its unit, and with a lost turn by its usual name."""
-    typed = re.sub(rf"(?i){_UNIT}[.!]*$", "", typed.strip())
+    typed = re.sub(rf"(?i){_UNIT}$", "", typed.rstrip(".! ")).strip()
     return "farkle" if typed.lower() in LOST_TURN else typed
 
 
@@ -100,9 +100,11 @@ def _whose(state: State, typed: str) -> tuple[str, str]:
     """The player who is named, or else whose turn it is; and the total alone."""
     if (found := after_name(state, typed)) and found[1] and not typed[0].isdigit():
         return found[0], re.sub(r"(?i)^(scored|scores|got|banks|banked|had) ", "", found[1])
-    last = re.fullmatch(rf"(?i)(.*?{LIKE_A_NUMBER}{_UNIT}) (?:for |to )?([^\W\d].*)", typed)
-    if last and (found := after_name(state, last[2])) and not found[1]:
-        return found[0], last[1]
+    for total in re.finditer(rf"(?i){LIKE_A_NUMBER}{_UNIT}", typed):
+        if last := re.fullmatch(r"(?i) (?:for |to )?([^\W\d].*)", typed[total.end() :]):
+            if (found := after_name(state, last[1])) and not found[1]:
+                return found[0], typed[: total.end()]
+            break
     return state.player.name, typed
 
 

@@ -8,7 +8,7 @@ from typing import Protocol
 from farkle.errors import IllegalAction
 from farkle.game.actions import Entry
 from farkle.game.history import Step
-from farkle.game.table import Table
+from farkle.game.table import Seat, Table
 from farkle.rooms.next_rules import seems_chosen
 from farkle.rooms.referee import Referee
 from farkle.rooms.rollers import Roller
@@ -119,6 +119,11 @@ class Games:
         """Who plays in the next game."""
         wanting = (p for p in self._roster.everyone if p.wants_seat and not p.gives_way)
         return list(wanting)[: self.seats]
+
+    def seats_with(self, seat: Seat, owner: Person | None = None) -> list[Seat]:
+        """The next game's, with this one in its `owner`'s place, or else as a newcomer's."""
+        seats = [seat if player is owner else player.seat for player in self.seated]
+        return seats if owner in self.seated else [*seats[: self.seats - 1], seat]
 
     @property
     def voters(self) -> list[Person]:

@@ -185,7 +185,7 @@ def _add_bot(command: commands.AddBot, host: HostCore, asker: Person) -> None:
     try:
         host.check_bot(command.bot)
         seat = host.roster.seat_for(command.bot, host.games.rules)
-        host.check_game(host.games.rules, [*(each.seat for each in host.games.seated), seat])
+        host.check_game(host.games.rules, host.games.seats_with(seat))
     except BadInput as error:
         raise IllegalAction(str(error)) from None
     host.seating.seat_bot(command.bot)

@@ -47,8 +47,7 @@ def check_may_bring(options: HostOptions, what: str, flag: str = "") -> None:
 def check_own_dice(games: Games, seat: Seat, owner: Person | None, check_game: CheckGame) -> None:
     """Raises BadInput, unless the next game could be played if its `owner` had this seat's dice."""
     playable_with(games.rules, seat.loadout)
-    seats = [seat if player is owner else player.seat for player in games.seated]
-    check_game(games.rules, seats if owner in games.seated else [*seats[: games.seats - 1], seat])
+    check_game(games.rules, games.seats_with(seat, owner))
 
 
 def hand_out(room_record: RoomRecord, newcomer: Person, hello: Hello, rules: Rules) -> list[str]:

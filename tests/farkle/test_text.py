@@ -79,5 +79,8 @@ def test_mixed_separators_never_join_two_scores():
     assert numbers("0,500, 300") == [0, 500, 300]
     assert numbers("500,600/700") == [500, 600, 700]
     assert numbers("10,000/2,500") == [10_000, 2500]
+    assert numbers("10,250, 9,800") == [10_250, 9800]
+    assert numbers("100,500/2,500") == [100_500, 2500]
+    assert numbers("0,5k/1k") == [500, 1000]
     with pytest.raises(BadInput, match="two ways"):
         numbers("50,100, 150")

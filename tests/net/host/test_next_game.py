@@ -9,11 +9,12 @@ import pytest
 from farkle import load_rules
 from farkle.errors import BadInput
 from farkle.game.table import Seat, Table
-from farkle.rooms.commands import Again, ChooseRules, Start, Watch
+from farkle.rooms.commands import Again, ChooseRules, Cohost, Start, Watch
 from farkle.rooms.room import next_order
 from farkle.words.rule_card import card_for
 from farkle.words.view import goal
 from net.files.last_games import LastGames
+from net.host.cohosts import cohosts
 from net.rooms.hosting import new_host_file, next_rules
 from net.rooms.running import seat_first_players
 from net.wire.options import HostOptions
@@ -132,6 +133,9 @@ def test_a_host_with_no_seat_only_watches():
     rig.join("Cy", watch=True)
     for person in rig.host.roster.everyone:
         assert rig.host.status.lobby.only_watches(person.name) == person.only_watches
+    rig.host.obey(Cohost("Bob", on=True))
+    named = [person.name for person in cohosts(rig.host.roster)]
+    assert list(rig.host.status.lobby.cohosts) == named == ["Bob"]
 
 
 def test_a_copy_of_a_finished_game_is_not_the_game_before_it():

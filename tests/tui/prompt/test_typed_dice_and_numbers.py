@@ -2,13 +2,14 @@
 
 import pytest
 
-from farkle import BadInput
+from farkle import BadInput, apply, legal_actions, new_game
 from farkle.game.actions import Roll
 from farkle.game.notation import parse_dice, parse_throw
 from farkle.game.position import Standings, position, with_throw
 from farkle.storage.catalogue import parse_loadout
 from farkle.storage.rules_file import load_rules
 from farkle.text import number
+from farkle.words.bare_dice import moves_from
 from farkle.words.entries import sheet_entry
 from tests.kit import played
 
@@ -130,3 +131,20 @@ def test_a_total_is_read_alike_before_a_name_and_in_an_edit(total):
 
 def test_a_pits_ends_are_typed_as_any_number_is():
     assert load_rules("box", ["pits=1 000-2 k"]).pits == ((1000, 2000),)
+
+
+@pytest.mark.parametrize(
+    ("typed", "dice"), [("3 ones", (1, 1, 1)), ("2 ones", (1, 1)), ("5 ones", (1, 1, 1, 5))]
+)
+def test_a_figure_before_dice_counts_them_unless_it_scores_as_a_die(typed, dice):
+    state = played("roll 1 1 1 5 3 2", "classic").state
+    assert sheet_entry(state, f"bank {typed}").dice == dice
+
+
+@pytest.mark.parametrize("aside", "-_.–")
+def test_the_tutor_tells_the_keep_from_any_mark_for_a_die_set_aside(aside):
+    rules = load_rules("box", ["opening=0"])
+    start = new_game(rules, "AB", loadouts=[parse_loadout("weighted x2", rules)] * 2)
+    state = apply(start, parse_throw("1 5 2 3 4 4", start.in_play))[0]
+    keep, _ = moves_from(state, f"r 1 {aside} 5 3 3 2", legal_actions(state))
+    assert keep.dice == (5,)
