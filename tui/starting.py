@@ -13,10 +13,11 @@ from farkle.errors import BadInput, IllegalAction, blaming
 from farkle.game.state import Bot
 from farkle.game.table import Kind, Seat, Setup, Table
 from farkle.rooms.bot_spec import meets_usual_bot, without_none
-from farkle.rooms.local import LocalOptions, LocalRoom, seats_for, with_loadouts
+from farkle.rooms.local import LocalOptions, LocalRoom
 from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import fair_roller, seeded_roller
 from farkle.rooms.room import Room, next_order
+from farkle.rooms.seats import seats_for, with_loadouts
 from farkle.rulebook.badges import badge_named
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules

@@ -23,7 +23,6 @@ from farkle.rooms.mode import Mode
 from farkle.rooms.next_rules import NextRules, seems_chosen
 from farkle.rooms.pausing import check_not_paused, pause_news, paused_after
 from farkle.rooms.referee import LocalPlayer, Referee
-from farkle.rooms.rivals import seat_with_dice
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import (
     NO_SEAT,
@@ -36,11 +35,10 @@ from farkle.rooms.room import (
     next_order,
     renaming,
 )
+from farkle.rooms.seats import seats_for
 from farkle.rooms.status import RoomStatus
 from farkle.rooms.tally import Tally
 from farkle.rooms.ticker import Ticker
-from farkle.rulebook.badges import with_badges
-from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.presets import PRESETS
 from farkle.rulebook.rules import Rules
 from farkle.storage import record, store
@@ -407,21 +405,3 @@ class LocalRoom(Room):
     def _bot_moved(self, job: Job, move: Decision) -> None:
         if self._referee:
             self._ticker.after(self._referee.finish, job, move)
-
-
-def seats_for(
-    players: Sequence[str], bots: Sequence[str], rules: Rules | None = None, *, script: bool = False
-) -> list[Seat]:
-    """People first, then bots."""
-    seats = [Seat(name) for name in players]
-    for bot in bots:
-        seats.append(seat_with_dice(bot, [seat.name for seat in seats], rules, script=script))
-    return seats
-
-
-def with_loadouts(
-    seats: Sequence[Seat], loadouts: Sequence[Loadout], badges: Sequence[Badge | None] = ()
-) -> list[Seat]:
-    """The first seats get these dice, in order."""
-    worn = with_badges(loadouts, badges, [seat.loadout for seat in seats])
-    return [replace(seat, loadout=dice) for seat, dice in zip(seats, worn, strict=True)]

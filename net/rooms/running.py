@@ -10,10 +10,10 @@ from farkle.game.actions import Entry
 from farkle.game.state import check_seats_for
 from farkle.game.table import TOO_LATE
 from farkle.rooms.bot_runner import Bots
-from farkle.rooms.local import with_loadouts
 from farkle.rooms.network import Link
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import CheckGame, News, any_game
+from farkle.rooms.seats import with_loadouts
 from farkle.rooms.status import most_seats
 from farkle.rooms.ticker import Ticker
 from farkle.rulebook.dice import Badge, Loadout

@@ -6,8 +6,9 @@ from contextlib import AsyncExitStack
 from ai.players.checks import check_game
 from ai.players.registry import make_bot
 from farkle.game.notation import parse_throw, spell
-from farkle.rooms.local import LocalOptions, LocalRoom, seats_for, with_loadouts
+from farkle.rooms.local import LocalOptions, LocalRoom
 from farkle.rooms.rollers import fair_roller
+from farkle.rooms.seats import seats_for, with_loadouts
 from farkle.storage.catalogue import parse_loadout
 from farkle.storage.record import new_setup
 from farkle.storage.rules_file import load_rules

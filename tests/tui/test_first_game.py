@@ -7,9 +7,9 @@ import pytest
 from farkle.game.notation import parse
 from farkle.game.table import Seat, Table
 from farkle.rooms.commands import AddBot
-from farkle.rooms.local import seats_for
 from farkle.rooms.rivals import USUAL_RIVALS, talk_of
 from farkle.rooms.room import first_seat
+from farkle.rooms.seats import seats_for
 from farkle.storage import record
 from farkle.storage.config import set_value
 from farkle.storage.files import write_whole

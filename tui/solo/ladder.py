@@ -12,10 +12,10 @@ from farkle.errors import BadInput, IllegalAction
 from farkle.game.history import Step
 from farkle.game.table import Setup, Table
 from farkle.results import Result
-from farkle.rooms.local import seats_for
 from farkle.rooms.mode import Mode
 from farkle.rooms.rivals import LADDER, LADDER_RULES, Rival, rival_called
 from farkle.rooms.room import check_over
+from farkle.rooms.seats import seats_for
 from farkle.rulebook.dice import dice_names
 from farkle.storage import store
 from farkle.storage.record import new_setup

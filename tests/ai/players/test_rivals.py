@@ -8,8 +8,8 @@ from farkle import BadInput, Bank, Keep, Roll, apply, load_rules, new_game, simu
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import built_in_only
 from farkle.rooms.commands import AddBot, ChooseRules, Start
-from farkle.rooms.local import seats_for
 from farkle.rooms.rivals import LADDER, LADDER_RULES, own_dice
+from farkle.rooms.seats import seats_for
 from farkle.storage.record import new_setup
 from farkle.words.narration import tell
 from tests.kit import house_rules, play_out

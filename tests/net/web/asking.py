@@ -6,7 +6,8 @@ import secrets
 import aiohttp
 
 from farkle.rooms.commands import Start
-from farkle.rooms.local import LocalOptions, LocalRoom, seats_for
+from farkle.rooms.local import LocalOptions, LocalRoom
+from farkle.rooms.seats import seats_for
 from farkle.storage.record import new_setup
 from farkle.storage.rules_file import load_rules
 from tests.net.web.rig import Client, served

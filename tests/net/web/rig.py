@@ -10,7 +10,8 @@ import aiohttp
 from ai.players.registry import make_bot
 from farkle.game.notation import parse_dice
 from farkle.rooms.blank_sheet import BlankSheet
-from farkle.rooms.local import LocalOptions, LocalRoom, seats_for
+from farkle.rooms.local import LocalOptions, LocalRoom
+from farkle.rooms.seats import seats_for
 from farkle.storage.record import new_setup
 from farkle.storage.rules_file import load_rules
 from net.rooms.shared import HostRoom

@@ -11,9 +11,10 @@ from farkle.game.table import Table
 from farkle.rooms.blank_sheet import BlankSheet
 from farkle.rooms.carried_over import carried_over
 from farkle.rooms.commands import ChooseRules, NewSheet, SetRules, SetTarget
-from farkle.rooms.local import LocalOptions, LocalRoom, seats_for, with_loadouts
+from farkle.rooms.local import LocalOptions, LocalRoom
 from farkle.rooms.next_rules import NextRules, seems_chosen
 from farkle.rooms.rollers import fair_roller
+from farkle.rooms.seats import seats_for, with_loadouts
 from farkle.rooms.status import Lobby, RoomStatus
 from farkle.storage.catalogue import parse_loadout
 from farkle.storage.config import set_value
