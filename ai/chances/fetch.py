@@ -117,12 +117,16 @@ solution = solutions.get
 
 def is_solved(state: State) -> bool:
     """Is all that the position's win chances need at hand, so that nothing need be solved?"""
-    return not (grid := grid_of(state)) or solutions.has(grid)
+    return _unsolved(state) is None
+
+
+def _unsolved(state: State) -> Grid | None:
+    return grid if (grid := grid_of(state)) and not solutions.has(grid) else None
 
 
 def waits_for(state: State) -> Grid | None:
     """The solve, if any, that asking for the position's win chances would have to begin with."""
-    grid = None if is_solved(state) else grid_of(state)
+    grid = _unsolved(state)
     return grid if grid and _when(grid) == "now" else None
 
 

@@ -58,13 +58,14 @@ def shipped() -> list[str]:
 
 def load_board(source: str) -> Board:
     """A shipped board by name, or a file. Raises BadInput."""
-    name = plain_key(source).replace("_", "-")
-    path = named_file(source, known=name in shipped())
-    if not (path or name in shipped()):
-        advice = did_you_mean(name, shipped()) or f"The boards are {listed(shipped())}."
+    name, names = plain_key(source).replace("_", "-"), shipped()
+    if path := named_file(source, known=name in names):
+        written = read_toml(path)
+    elif name in names:
+        written = read_own_toml(path := _SHIPPED / f"{name}.toml")
+    else:
+        advice = did_you_mean(name, names) or f"The boards are {listed(names)}."
         raise BadInput(f"There is no board or board file called {quoted(source)}. {advice}")
-    path = path or _SHIPPED / f"{name}.toml"
-    written = read_own_toml(path) if name in shipped() else read_toml(path)
     with blaming(path):
         try:
             return _checked(msgspec.convert(_tidied(written, Board.__struct_fields__), Board))

@@ -213,10 +213,12 @@ class LocalRoom(Room):
             raise IllegalAction(refusal)
 
     def _check_target(self, target: int) -> None:
+        self._check_rules(self._next_rules.after_target(target).rules)
+
+    def _check_rules(self, rules: Rules) -> None:
         """The checks of a new game. The engine makes fewer, since it must replay every save."""
         state, seats = self._table.state, self._table.seats
         playing = [seats[seat] for seat in state.playing_order if not state.players[seat].removed]
-        rules = self._next_rules.after_target(target).rules
         self._check_game(new_setup(self._table.setup.kind, rules, playing).rules, playing)
 
     def _rename(self, seat: int, name: str, number: int | None = None) -> None:
@@ -242,7 +244,7 @@ class LocalRoom(Room):
         check_over(table)
         rules, target_chosen = self._next_rules.after_target(target)
         if target is not None:
-            self._check_target(target)
+            self._check_rules(rules)
         players, last = table.state.players, table.state.playing_order
         seats = [None if players[n].removed else table.seats[n] for n in last]
         order = next_order(seats, first, rematch=True)

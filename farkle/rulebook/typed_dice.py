@@ -5,6 +5,7 @@ import unicodedata
 
 from farkle.rulebook.shapes import FACES
 
+_FIGURES = {str(face): face for face in FACES}
 _PLAINER = str.maketrans(
     dict.fromkeys("[](){}/\\|;&·•∙⋅・、", " ")
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
@@ -26,5 +27,5 @@ def squeezed(text: str) -> str:
 
 def faces_in(marks: str, joker: int = 0) -> tuple[int, ...]:
     """The dice of `squeezed` text, in order, with `J` for any `joker`. Empty if it has more."""
-    known = {str(face): face for face in FACES} | ({"J": joker} if joker else {})
+    known = _FIGURES | {"J": joker} if joker else _FIGURES
     return tuple(sorted(map(known.__getitem__, marks))) if known.keys() >= set(marks) else ()

@@ -42,8 +42,10 @@ class Written(str):
 def _mended(text: str, path: Path, *, to_write: bool = False) -> str:
     """A file's text, with the slips that have only one meaning put right. One that is `to_write`
     back keeps its strings and comments as they are."""
-    spared = _STRING_OR_COMMENT if to_write else "(?!)"
-    text = re.sub(f"({spared})|{_HARD_SPACE}", lambda kept: kept[1] or " ", text)
+    if to_write:
+        text = re.sub(f"({_STRING_OR_COMMENT})|{_HARD_SPACE}", lambda kept: kept[1] or " ", text)
+    else:
+        text = text.replace(_HARD_SPACE, " ")
     for fault, pattern in _TOO_LONG.items():
         if re.search(pattern, text):
             raise BadInput(f"{path} has {fault}.")

@@ -52,9 +52,11 @@ def spoken(line: str) -> tuple[str, str] | None:
 def spelt_keeps(state: State, *, to_bank: bool = False) -> dict[str, int]:
     """Each with its points. The fewest dice come first, so that the order recommends nothing."""
     paid = options(state)
-    banks = {move.dice for move in legal_actions(state) if isinstance(move, Bank)}
-    allowed = sorted(banks if to_bank else paid, key=lambda dice: (len(dice), dice))
-    return {spell_dice(dice): paid[dice].points for dice in allowed}
+    allowed = set(paid)
+    if to_bank:
+        allowed = {move.dice for move in legal_actions(state) if isinstance(move, Bank)}
+    in_order = sorted(allowed, key=lambda dice: (len(dice), dice))
+    return {spell_dice(dice): paid[dice].points for dice in in_order}
 
 
 def keep_or_bank(*, example: bool) -> str:

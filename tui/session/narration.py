@@ -46,9 +46,8 @@ def approximation(seat: Seat, state: State) -> str | None:
     if not needs_solution(bot := seat.bot or ""):  # a screen asks at each redraw
         return None
     start = nameless_game(state.rules, len(state.players), [p.loadout for p in state.players])
-    return (
-        why := why_it_estimates(bot, state, start)
-    ) and f"{seat.name} plays by an estimate: {why}."
+    why = why_it_estimates(bot, state, start)
+    return f"{seat.name} plays by an estimate: {why}." if why else None
 
 
 def broken_records(game: Table, save: Path | None) -> list[str]:
