@@ -195,6 +195,15 @@ def check_page(given: Mapping[str, Any]) -> None:
         refuse(["address"], "is for the page for phones: add --web.")
 
 
+def _to_start_from(source: str | None) -> tuple[Rules | str, bool]:
+    """The rules that the other options change, and whether their length was chosen. The target in
+    the settings goes only with the rules in the settings."""
+    if source:
+        return source, chooses_length(source)
+    usual = config.load_config()
+    return usual_game(), chooses_length(usual.rules, usual.target)
+
+
 def with_rules(command: Command) -> Command:
     """Hands the command `rules`, made from these options and its TARGET."""
 
@@ -214,9 +223,8 @@ def with_rules(command: Command) -> Command:
     @option("--rounds N", Number(0, MOST_ROUNDS), "Play N turns each, instead of to a target.")
     @wraps(command)
     def run(source: str | None, settings: list[str], rounds: int | None, **given: Any) -> None:
-        rules = typed_rules(
-            source or usual_game(), settings, target=given.pop("target", None), rounds=rounds
-        )
+        before, _ = _to_start_from(source)
+        rules = typed_rules(before, settings, target=given.pop("target", None), rounds=rounds)
         command(rules=rules, **given)
 
     return run
@@ -224,9 +232,10 @@ def with_rules(command: Command) -> Command:
 
 def target_chosen() -> bool:
     """Does the length of the game from `with_rules` come from anywhere but a preset?"""
-    given, usual = click.get_current_context().params, config.load_config()
-    name, target = (given["source"], None) if given["source"] else (usual.rules, usual.target)
-    return typed("target") or typed("rounds") or chooses_length(name, target, given["settings"])
+    given = click.get_current_context().params
+    if typed("target") or typed("rounds") or chooses_length(settings=given["settings"]):
+        return True
+    return _to_start_from(given["source"])[1]
 
 
 def rules_or_target(command: Command) -> Command:

@@ -95,6 +95,18 @@ def test_a_table_keeps_a_target_from_the_command_line(monkeypatch, flags, target
     assert targets_after(rooms[0], "rules box") == [target]
 
 
+@pytest.mark.parametrize(
+    ("flags", "first", "later"), [("", 3000, 3000), ("--rules classic", 1000, 10_000)]
+)
+def test_the_settings_target_goes_only_with_the_settings_rules(monkeypatch, flags, first, later):
+    set_value("target", "3000")
+    rooms = []
+    monkeypatch.setattr(Start, "_sit", lambda start, room: rooms.append(room))
+    words = ["play", *flags.split(), "--create", "--address", "127.0.0.1", "--port", "0"]
+    assert CliRunner().invoke(cli.farkle, [*words, "--player", "Ann"]).exit_code == 0
+    assert targets_after(rooms[0], "set opening=300", "rules box") == [first, later]
+
+
 @at(blank_sheet)
 async def test_a_sheet_offers_and_keeps_only_a_target_that_was_chosen(room, client):
     phone = await client().join()
