@@ -56,8 +56,8 @@ class OpenTable(Protocol):
 
     closed: bool
 
-    def notice_phone(self) -> None:
-        """A phone is about to be read, or has gone."""
+    def notice_caller(self) -> None:
+        """A phone, or a hello that has waited, is about to be read; or a phone has gone."""
 
     @property
     def summary(self) -> Summary | None:
@@ -100,7 +100,9 @@ class Door:
         self.connections, self.table, self.keys = connections, table, keys
         self.open, self.prover = open, prover
         self.welcomed: Callable[[], None] = lambda: None  # hears of each who comes in
-        self.take_command: Callable[[Peer, Command], Refusal] = self.obey  # a server's may wait
+        # On a server, these two may wait for a worker to check new rules or dice.
+        self.take_hello: Callable[[Peer, Hello, Standing], None] = self.decide
+        self.take_command: Callable[[Peer, Command], Refusal] = self.obey
         self.requests = Requests(connections, tell)
         self._record, self._tell = record, tell
         self._check = KeyCheck(keys, connections, record, self._counted)
@@ -149,11 +151,11 @@ class Door:
             self.connections.refuse(peer, reason)
             return
         peer.with_code |= with_code
-        self._decide(peer, hello, standing)
+        self.take_hello(peer, hello, standing)
         if peer.with_code and not peer.phone:
             self._check.take_report(hello)
 
-    def _decide(self, peer: Peer, hello: Hello, standing: Standing) -> None:
+    def decide(self, peer: Peer, hello: Hello, standing: Standing) -> None:
         record, granted = self._record, self.requests.granted(peer, hello)
         has_pass = (own_pass := _pass_of(peer, hello)) in record.passes
         peer.with_code |= record.passes.get(own_pass, False)
@@ -224,7 +226,7 @@ class Door:
         own = marks_of(peer, hello, address=False)
         self._record.barred = [mark for mark in self._record.barred if mark not in own]
         if peer.stage is Stage.ASKING:
-            self._decide(peer, hello, self.table.standing(peer, hello))
+            self.take_hello(peer, hello, self.table.standing(peer, hello))
         return request
 
     def give_pass(self, name: str, *, with_code: bool) -> None:
@@ -337,13 +339,13 @@ class PhoneVisit:
         return self.peer.done
 
     def received(self, data: bytes) -> None:
-        self.door.table.notice_phone()
+        self.door.table.notice_caller()
         self.door.received(self.peer, data)
 
     def ask(self, data: bytes) -> Refusal:
-        self.door.table.notice_phone()
+        self.door.table.notice_caller()
         return self.door.ask(self.peer, data)
 
     def closed(self) -> None:
         self.door.connections.drop(self.peer)
-        self.door.table.notice_phone()
+        self.door.table.notice_caller()

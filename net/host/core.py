@@ -12,13 +12,13 @@ from collections.abc import Callable, Sequence
 from farkle.errors import IllegalAction
 from farkle.game.actions import Decision, Entry
 from farkle.game.notation import parse
-from farkle.game.table import Seat, Table
+from farkle.game.table import Table
 from farkle.rooms.bot_runner import Job
 from farkle.rooms.commands import Command
 from farkle.rooms.message import Message
 from farkle.rooms.pausing import check_not_paused
 from farkle.rooms.rollers import Roller
-from farkle.rooms.room import CheckGame, NewGame, News, Refresh, any_game, next_order
+from farkle.rooms.room import NewGame, News, Refresh, next_order
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.rules import Rules
 from farkle.storage import record
@@ -53,7 +53,6 @@ class HostCore(ABC):
     # Set by whoever drives it.
     wake: Callable[[], None] = staticmethod(lambda: None)  # asks for a tick
     check_bot: Callable[[str], object] = staticmethod(lambda bot: None)  # raises BadInput
-    check_game: CheckGame = staticmethod(any_game)
     on_a_server = False  # nobody is at its keyboard, and no guest's copy is ever taken
 
     def __init__(
@@ -85,16 +84,7 @@ class HostCore(ABC):
         self._feed = feed = Feed(connections)
         self.chat = chat = ChatQueue(connections, tell)
         self.games = Games(rules, options, self.room_record, roster, feed, chat, roller, now, tell)
-        self.seating = Seating(
-            roster,
-            self.games,
-            door,
-            connections,
-            feed,
-            chat,
-            store.remember,
-            self._check_on_arrival,
-        )
+        self.seating = Seating(roster, self.games, door, connections, feed, chat, store.remember)
         self.succession = Succession(roster, self.games, now, self._stamp)
         self.briefing = Briefing(
             roster, self.games, door, self.succession, connections, feed, store.remember
@@ -277,11 +267,6 @@ class HostCore(ABC):
             raise IllegalAction(self.games.too_long or "The table is not open yet.")
         referee.play(person, entry, number, auto=auto)
 
-    def _check_on_arrival(self, rules: Rules, seats: Sequence[Seat]) -> None:
-        """A hello can't wait for a server's worker, and to check it here would stop every table."""
-        if not self.on_a_server:
-            self.check_game(rules, seats)
-
     def check_open(self) -> None:
         """Raises IllegalAction while a reopened table is still waiting for its guests."""
         if self.closed or self.succession.gathering:
@@ -299,7 +284,7 @@ class HostCore(ABC):
 
     # What the door hands on: see `OpenTable`.
 
-    def notice_phone(self) -> None:
+    def notice_caller(self) -> None:
         self._notice_sleep()
         self.wake()
 

@@ -1,7 +1,6 @@
 """The host's games, one after another: dealing, pausing, the clocks and the tally."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Protocol
 
@@ -12,14 +11,16 @@ from farkle.game.table import Seat, Table
 from farkle.rooms.next_rules import seems_chosen
 from farkle.rooms.referee import Referee
 from farkle.rooms.rollers import Roller
-from farkle.rooms.room import NOT_STARTED, News, find_seat
+from farkle.rooms.room import NOT_STARTED, CheckGame, News, any_game, find_seat
 from farkle.rooms.status import has_a_vote, most_seats
 from farkle.rooms.tally import Tally
+from farkle.rulebook.badges import wearing_named
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.plain import to_plain
 from farkle.rulebook.rules import Rules
 from net.host.chat import ChatQueue
 from net.host.feed import Feed
-from net.host.roster import Person, Roster
+from net.host.roster import Person, Roster, check_brought
 from net.wire.limits import GAME_LENGTH, Clock, Stopwatch
 from net.wire.options import HostOptions
 from net.wire.protocol import Claim, RoomRecord, Shared
@@ -60,8 +61,7 @@ class Games:
         self.referee: Referee | None = None
         self.people: Sequence[Person] = ()  # by seat
         self.longest = GAME_LENGTH  # moves
-        # Held while the dice that a guest arrives with are checked. It may refuse, with BadInput.
-        self.slow_check: Callable[[], AbstractContextManager[None]] = nullcontext
+        self.check_game: CheckGame = any_game  # set by whoever drives the host
         self.shared = Shared()  # kept with the save
         self._roster, self._feed, self._chat = roster, feed, chat
         self._roller, self._tell = roller, tell
@@ -124,6 +124,14 @@ class Games:
         """The next game's, with this one in its `owner`'s place, or else as a newcomer's."""
         seats = [seat if player is owner else player.seat for player in self.seated]
         return seats if owner in self.seated else [*seats[: self.seats - 1], seat]
+
+    def equip(self, person: Person, dice: Loadout, badge: str | None) -> None:
+        """However a player or a newcomer comes by them. Raises BadInput, and then has changed
+        nothing, unless the next game could be played with these dice and this badge."""
+        check_brought(self.rules, dice, badge)
+        seat = Seat(person.name, None, wearing_named(dice, badge))
+        self.check_game(self.rules, self.seats_with(seat, person))
+        person.loadout, person.badge = dice, badge
 
     @property
     def voters(self) -> list[Person]:

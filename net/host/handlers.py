@@ -23,7 +23,7 @@ from farkle.words.narration import tell_loadout
 from net.host.admission import forget_the_absent
 from net.host.cohosts import cohosts, put_in_charge
 from net.host.core import HostCore
-from net.host.own_dice import check_may_bring, check_own_dice, note_dice
+from net.host.own_dice import check_may_bring, note_dice
 from net.host.roster import Person, check_brought
 from net.wire.copying import rules_from
 from net.wire.refusals import WHO_MAY_HOST
@@ -129,7 +129,7 @@ def _change_rules(host: HostCore, coming: NextRules) -> None:
         check_brought(rules, loadout or (), badge)
     for person, loadout in dice.items():
         check_brought(rules, loadout, person.badge)
-    host.check_game(rules, [player.seat_with(dice[player]) for player in games.seated])
+    games.check_game(rules, [player.seat_with(dice[player]) for player in games.seated])
     for rival in rivals:
         rival.equip(rules, dice[rival], rival.badge)
     games.set_rules(rules)
@@ -171,8 +171,7 @@ def _choose_dice(command: commands.ChooseDice, host: HostCore, asker: Person) ->
     if asker.watching:
         raise IllegalAction("You can choose your dice once you have a seat.")
     chosen = parse_loadout(command.dice, host.games.rules)
-    check_own_dice(host.games, asker.seat_with(chosen), asker, host.check_game)
-    asker.equip(host.games.rules, chosen, asker.badge)
+    host.games.equip(asker, chosen, asker.badge)
     note_dice(host.room_record, host.roster)
     dice = tell_loadout(Player(asker.name, loadout=asker.loadout))
     host.changed(f"For the next game, {dice}")
@@ -185,7 +184,7 @@ def _add_bot(command: commands.AddBot, host: HostCore, asker: Person) -> None:
     try:
         host.check_bot(command.bot)
         seat = host.roster.seat_for(command.bot, host.games.rules)
-        host.check_game(host.games.rules, host.games.seats_with(seat))
+        host.games.check_game(host.games.rules, host.games.seats_with(seat))
     except BadInput as error:
         raise IllegalAction(str(error)) from None
     host.seating.seat_bot(command.bot)

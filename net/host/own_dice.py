@@ -1,14 +1,10 @@
 """The dice and badges that a table keeps: for those who may come back, and for new guests."""
 
 from collections.abc import Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from farkle.errors import BadInput
-from farkle.game.table import Seat
-from farkle.rooms.room import CheckGame
 from farkle.rulebook.dice import Loadout
-from farkle.rulebook.playable import playable_with
-from farkle.rulebook.rules import Rules
 from farkle.text import one_line
 from net.host.games import Games
 from net.host.roster import Person, Roster
@@ -44,23 +40,19 @@ def check_may_bring(options: HostOptions, what: str, flag: str = "") -> None:
         )
 
 
-def check_own_dice(games: Games, seat: Seat, owner: Person | None, check_game: CheckGame) -> None:
-    """Raises BadInput, unless the next game could be played if its `owner` had this seat's dice."""
-    playable_with(games.rules, seat.loadout)
-    check_game(games.rules, games.seats_with(seat, owner))
-
-
-def hand_out(room_record: RoomRecord, newcomer: Person, hello: Hello, rules: Rules) -> list[str]:
+def hand_out(games: Games, newcomer: Person, hello: Hello) -> tuple[list[str], list[list[Any]]]:
     """In place of what they did not bring, a newcomer gets what they had before, or else what the
-    host set aside for their seat. Returns a sentence for each thing that could not be given."""
-    key, news = _key(newcomer) or "", []
+    host set aside for their seat. Returns a sentence for each thing that could not be given, and
+    the lists of spares whose first is used up once they are in."""
+    room_record, key, news = games.room_record, _key(newcomer) or "", []
+    used: list[list[Any]] = []
 
     def gets(what: str, thing: Loadout | str) -> bool:
         dice, badge = (
             (newcomer.loadout, thing) if isinstance(thing, str) else (thing, newcomer.badge)
         )
         try:
-            newcomer.equip(rules, dice, badge)
+            games.equip(newcomer, dice, badge)
         except BadInput as error:
             news.append(f"They don't get {what}. {one_line(str(error))}")
             return False
@@ -75,8 +67,8 @@ def hand_out(room_record: RoomRecord, newcomer: Person, hello: Hello, rules: Rul
         if spare and not (brought or has_own):
             gets(f"the {what} that the host set aside", spare)
         if newcomer.wants_seat and not (spare and has_own):  # or it stays for the next new guest
-            del spares[:1]
-    return news
+            used.append(spares)
+    return news, used
 
 
 def _key(person: Person) -> str | None:

@@ -5,12 +5,10 @@ from functools import partial
 
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Rename
-from farkle.game.table import Seat
 from farkle.rooms.carried_over import as_allowed
 from farkle.rooms.commands import Sit, Watch
-from farkle.rooms.room import CheckGame, renaming
-from farkle.rulebook.badges import badge_named, wearing_named
-from farkle.rulebook.dice import Loadout
+from farkle.rooms.room import renaming
+from farkle.rulebook.badges import badge_named
 from farkle.storage.catalogue import parse_loadout
 from farkle.text import new_name, one_line
 from farkle.words.narration import tell_rename
@@ -21,7 +19,7 @@ from net.host.admission import bar, pass_held_by
 from net.host.chat import ChatQueue
 from net.host.feed import Feed
 from net.host.games import Games
-from net.host.own_dice import check_may_bring, check_own_dice, hand_out
+from net.host.own_dice import check_may_bring, hand_out
 from net.host.roster import Person, Roster
 from net.wire import limits
 from net.wire.protocol import VERSION, Hello, Named, Refused
@@ -42,12 +40,11 @@ class Seating:
         feed: Feed,
         chat: ChatQueue,
         remember: Callable[[], None],
-        check_game: CheckGame,
     ) -> None:
         self.people: dict[Peer, Person] = {}
         self._roster, self._games, self._door = roster, games, door
         self._connections, self._feed, self._chat = connections, feed, chat
-        self._remember, self._check_game = remember, check_game
+        self._remember = remember
 
     def news(self, text: str, about: Person | None = None, *, warning: bool = False) -> None:
         self._roster.changed = True
@@ -57,23 +54,20 @@ class Seating:
 
     def greet(self, peer: Peer, hello: Hello, name: str | None) -> tuple[Person, str] | None:
         """Seat someone whom the door has passed, as the person with this name or as a newcomer.
-        Returns who it is and what to tell the table; or None, if there is no place for them."""
+        Returns who it is and what to tell the table; or None, if there is no place for them.
+        Their dice are checked before anything changes, so that a server can break off there."""
         connections = self._connections
         person = self._roster.by_name(name) if name else None
-        found = person or self._newcomer(hello)
-        if isinstance(found, Refused):
-            connections.dismiss(peer, found)
+        came = self._returner(person, hello) if person else self._newcomer(peer, hello)
+        if isinstance(came, Refused):
+            connections.dismiss(peer, came)
             return None
-        news = [self._return_of(found) if person else self._arrival_of(found)]
+        found, news = came
         if found.peer:
             connections.refuse(self._detach(found), Reason.REPLACED)
         found.peer, found.covered, found.left = peer, False, False
         self.people[peer] = found
         self._identify(found, peer, hello)
-        if person:
-            news.append(self._change_brought(person, hello))
-        else:
-            news += hand_out(self._games.room_record, found, hello, self._games.rules)
         self._door.welcome(peer, hello)
         self._tell_wish(found)
         return found, " ".join(filter(None, news))
@@ -111,44 +105,46 @@ class Seating:
         for person in self._roster.everyone:
             person.due_back = self._games.now() + grace
 
-    def _newcomer(self, hello: Hello) -> Person | Refused:
+    def _returner(self, person: Person, hello: Hello) -> tuple[Person, list[str]]:
+        return person, [self._return_of(person), self._change_brought(person, hello)]
+
+    def _newcomer(self, peer: Peer, hello: Hello) -> tuple[Person, list[str]] | Refused:
         roster, games = self._roster, self._games
+        guest = Person("Guest", token=hello.token, pin=peer.pin, wants_seat=not hello.watch)
         try:
-            dice, badge = self._brought(hello)
+            self._equip_as_asked(guest, hello)
         except BadInput as error:
             return Refused(Reason.BAD_DICE, VERSION, one_line(str(error)))
+        news, used = hand_out(games, guest, hello)
         watching = hello.watch or games.playing
         if watching and len(roster.watchers) >= limits.WATCHERS:
             return Refused(Reason.CROWDED, VERSION)
         if not watching and not self._find_a_seat():
             return Refused(Reason.FULL, VERSION)
         person = roster.add_guest(new_name(hello.name), hello.token, watching=watching)
-        person.wants_seat = not hello.watch
-        person.equip(games.rules, dice, badge)
-        return person
+        person.wants_seat = guest.wants_seat
+        person.loadout, person.badge = guest.loadout, guest.badge
+        for spares in used:
+            del spares[:1]
+        return person, [self._arrival_of(person), *news]
 
-    def _brought(self, hello: Hello, person: Person | None = None) -> tuple[Loadout, str | None]:
-        """Their dice and badge, but for what the guest asks for. Raises BadInput."""
-        dice, badge = (person.loadout, person.badge) if person else ((), None)
+    def _equip_as_asked(self, person: Person, hello: Hello) -> None:
+        """They keep whatever the hello leaves out. Raises BadInput."""
         games, asked = self._games, badge_named(hello.badge) if hello.badge else None
+        if hello.loadout or asked:
+            what, flag = ("dice", "--loadout") if hello.loadout else ("badge", "--badge")
+            check_may_bring(games.options, what, flag)
+        dice = parse_loadout(hello.loadout, games.rules) if hello.loadout else person.loadout
+        badge = person.badge
         if hello.badge:
             badge = asked.name if asked else None
-        if not (hello.loadout or asked):
-            return dice, badge
-        what, flag = ("dice", "--loadout") if hello.loadout else ("badge", "--badge")
-        check_may_bring(games.options, what, flag)
-        with games.slow_check():
-            dice = parse_loadout(hello.loadout, games.rules) if hello.loadout else dice
-            seat = Seat(person.name if person else "Guest", None, wearing_named(dice, badge))
-            check_own_dice(games, seat, person, self._check_game)
-        return dice, badge
+        if (dice, badge) != (person.loadout, person.badge):  # a guest asks again at each return
+            games.equip(person, dice, badge)
 
     def _change_brought(self, person: Person, hello: Hello) -> str:
-        if not (hello.loadout or hello.badge):
-            return ""
         dice, badge = person.loadout, person.badge
         try:
-            person.equip(self._games.rules, *self._brought(hello, person))
+            self._equip_as_asked(person, hello)
         except BadInput as error:
             stay = ["Their dice stay as they were."] if hello.loadout else []
             stay += ["Their badge stays as it was."] if hello.badge else []

@@ -82,7 +82,7 @@ class Running:
             room_record=private.night,
         )
         self.ticker = Ticker(self._tick)
-        host.wake, host.check_bot, host.check_game = self.ticker.soon, bots.get, check_game
+        host.wake, host.check_bot, host.games.check_game = self.ticker.soon, bots.get, check_game
 
     @property
     def private(self) -> HostFile:

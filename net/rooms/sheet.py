@@ -47,7 +47,7 @@ class OpenSheet:
             task.cancel()
         await self._ticker.stop()
 
-    def notice_phone(self) -> None:
+    def notice_caller(self) -> None:
         """Nothing on a score sheet depends on who is connected."""
 
     @property

@@ -11,7 +11,7 @@ from net.files.private_file import HostFile
 from net.serve import journal, limits
 from net.serve.backlog import Backlog
 from net.serve.callers import cant_be_overheard
-from net.serve.checking import CommandQueue
+from net.serve.checking import CommandQueue, HelloQueue
 from net.serve.meter import Meter
 from net.serve.rooms import ServedGame, ServedSheet
 from net.serve.thinking import Thinking
@@ -48,7 +48,8 @@ class AwakeTable:
             room.page_qr = contents.qr[1]
         door.keys.invite = file.web_code
         self._commands = CommandQueue(door, thinking.judge, lambda error: failed(self, error))
-        door.take_command = self._commands.take
+        self._hellos = HelloQueue(door, thinking.judge, lambda error: failed(self, error))
+        door.take_command, door.take_hello = self._commands.take, self._hellos.take
         self.connections = door.connections
         # Each new ping time would be sent to the whole table, which costs as much as a move.
         self.connections.timed = False
@@ -93,6 +94,7 @@ class AwakeTable:
     def stop(self) -> None:
         """The table stops with its file, or a last move could be shown and never saved."""
         self._commands.close()
+        self._hellos.close()
         try:
             if isinstance(self.room, ServedGame):
                 self.room.host.close(stopped=True)

@@ -1,19 +1,22 @@
-"""New rules and dice are checked by a worker. The command that brought them waits, and no table
-does."""
+"""New rules and dice are checked by a worker. The command or hello that brought them waits, and
+no table does."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import TypeVar
 
-from farkle.errors import FarkleError
+from farkle.errors import BadInput, FarkleError
 from farkle.rooms import commands
 from farkle.rooms.network import Refusal, refusal_of
 from farkle.rulebook.verdicts import Check, Unchecked, judged_by, put_off
 from net.door.connections import Peer
 from net.door.door import Door
+from net.door.stages import Stage
+from net.door.verdict import Standing
 from net.serve import limits
+from net.wire.protocol import Hello
 
 T = TypeVar("T")
 Judge = Callable[[Check], Awaitable[str]]  # gives the fault; raises FarkleError if too busy
@@ -74,3 +77,46 @@ class CommandQueue:
         if not peer.welcomed:
             return "Your connection dropped before that was done. Try again."
         return self._door.obey(peer, command)
+
+
+class HelloQueue:
+    """One table's guests whose dice are being checked. A hello can't wait as long as a command."""
+
+    def __init__(self, door: Door, judge: Judge, failed: Callable[[BaseException], None]) -> None:
+        self._door, self._judge, self._failed = door, judge, failed
+        self._waiting: dict[Peer, asyncio.Task[None]] = {}
+
+    def take(self, peer: Peer, hello: Hello, standing: Standing) -> None:
+        if peer in self._waiting:
+            return
+        try:
+            with judged_by(put_off):
+                self._door.decide(peer, hello, standing)
+        except Unchecked:
+            self._waiting[peer] = asyncio.create_task(self._later(peer, hello, peer.stage))
+
+    def close(self) -> None:
+        for task in self._waiting.values():
+            task.cancel()
+
+    async def _later(self, peer: Peer, hello: Hello, stage: Stage) -> None:
+        def decide() -> None:
+            if peer.stage is stage:  # it may have hung up
+                self._door.table.notice_caller()
+                self._door.decide(peer, hello, self._door.table.standing(peer, hello))
+
+        try:
+            with suppress(FarkleError, TimeoutError):
+                async with asyncio.timeout(limits.HELLO_WAIT):
+                    return await once_checked(decide, self._judge)
+            with judged_by(_too_busy):  # whoever has a place still comes back to it
+                decide()
+        except Exception as error:
+            self._failed(error)
+        finally:
+            del self._waiting[peer]
+
+
+def _too_busy(check: Check) -> str:
+    """It raises, since a verdict would be kept."""
+    raise BadInput("The server could not check those dice in time. Try again in a minute.")

@@ -1,6 +1,6 @@
 """What a server holds everyone to, beyond the limits of one table."""
 
-from net.wire.limits import WRONG_SECRETS, Rate
+from net.wire.limits import GREETING_TIME, WRONG_SECRETS, Rate
 from net.wire.options import SERVER_HEARTBEAT, HostOptions
 from net.wire.refusals import RETRY_AFTER, Reason
 
@@ -22,8 +22,8 @@ AFTER_A_FAILURE = RETRY_AFTER[Reason.BROKEN]  # seconds before a table that fail
 
 # The part of a core that one table may use, and how many seconds of it the table may save up.
 SHARE = 0.05, 0.3
-SHARE_FOR_CHECKS = 0.003, 0.6  # of the dice and badges that guests arrive with
 WAITING_COMMANDS = 8  # from one person, while a worker checks new rules or dice
+HELLO_WAIT = 0.7 * GREETING_TIME  # seconds for that, before either end would hang up on a hello
 
 # For one caller.
 REQUESTS = Rate(50, 5000)  # a page is about 40, and a club's phones may all load it at once

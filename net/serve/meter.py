@@ -1,11 +1,8 @@
 """Keeps one table's failure, or its flood of work, from reaching the others."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from math import ceil
+from collections.abc import Callable
 
-from farkle.errors import BadInput
 from net.serve import limits
 from net.web.link import Guard
 from net.wire.limits import Allowance, Rate
@@ -17,7 +14,6 @@ class Meter(Guard):
     def __init__(self, failed: Callable[[BaseException], None]) -> None:
         self._failed = failed
         self._share = Allowance(Rate(*limits.SHARE), time.monotonic())
-        self._for_checks = Allowance(Rate(*limits.SHARE_FOR_CHECKS), time.monotonic())
 
     def run(self, work: Callable[[], object]) -> None:
         began = time.thread_time()
@@ -34,17 +30,3 @@ class Meter(Guard):
     @property
     def rest(self) -> float:
         return self._share.owed(time.monotonic())
-
-    @contextmanager
-    def slow_check(self) -> Iterator[None]:
-        """Checking the dice that a guest arrives with stops every table, so it must be rare."""
-        if owed := self._for_checks.owed(time.monotonic()):
-            raise BadInput(
-                "This table has been brought many unusual dice in a short time. "
-                f"Try again in {ceil(owed) + 1} seconds."
-            )
-        began = time.thread_time()
-        try:
-            yield
-        finally:
-            self._for_checks.overdraw(time.monotonic(), time.thread_time() - began)

@@ -61,7 +61,6 @@ class ServedGame(NetworkRoom):
         self.connect = running.connect
         host.on_a_server, host.games.longest = True, limits.LONGEST_GAME
         host.door.keys.nonce, host.door.keys.room_code = None, ""  # the four letters only ask
-        host.games.slow_check = meter.slow_check
         journal.room, journal.warn = self._file, self._warn_all
         host.post(ways_in)
         host.resume(table, file.bot_moves)

@@ -199,9 +199,9 @@ def wait_for_a_call_that_cannot_come(patch):
 def forget_dice_with_the_seat(patch):
     hand_out = seating.hand_out
 
-    def forgetting(night, *others):
-        night.own_dice.clear()
-        return hand_out(night, *others)
+    def forgetting(games, *others):
+        games.room_record.own_dice.clear()
+        return hand_out(games, *others)
 
     patch(seating, "hand_out", forgetting)
 

@@ -234,7 +234,7 @@ def test_dice_that_are_chosen_at_the_table_are_checked_with_the_whole_game():
 
     rig = HostRig()
     rig.join("Bob")
-    rig.host.check_game = check_game
+    rig.host.games.check_game = check_game
     with pytest.raises(BadInput, match="those dice"):
         rig.host.obey(ChooseDice(("weighted",)))
     assert not rig.host.roster.host.loadout

@@ -91,22 +91,31 @@ def test_the_catalogue_that_an_old_file_kept_beside_the_rules_joins_them():
     assert "catalogue" not in msgspec.to_builtins(record)
 
 
-def test_dice_that_are_refused_when_typed_are_refused_in_a_hello():
-    def check_game(rules, seats):
-        if any(seat.loadout for seat in seats):
-            raise BadInput("Too large.")
+def refuse_own_dice(rules, seats):
+    if any(seat.loadout for seat in seats):
+        raise BadInput("Too large.")
 
+
+def test_dice_that_are_refused_when_typed_are_refused_in_a_hello():
     rig = HostRig(guest_dice=True)
-    rig.host.check_game = check_game
+    rig.host.games.check_game = refuse_own_dice
     bob = rig.join("Bob")
     bob.say("choosedice", dice=["lucky"])
     assert bob.got("note")[-1]["text"] == "Too large."
     rig.join("Bob", token=bob.token, loadout="lucky")
     assert "Their dice stay as they were. Too large." in rig.notices
     assert rig.join("Cy", loadout="lucky").refusal == Reason.BAD_DICE
-    rig.host.on_a_server = True  # which only checks each seat's own dice
-    assert not rig.join("Cy", loadout="lucky").got("refused")
     assert rig.join("Di", loadout="no such die").refusal == Reason.BAD_DICE
+
+
+def test_dice_that_a_guest_had_before_are_checked_with_the_game_that_is_next_now():
+    rig = HostRig(guest_dice=True)
+    bob = rig.join("Bob", loadout="lucky")
+    bob.say("leave")
+    rig.host.games.check_game = refuse_own_dice
+    assert not rig.join("Bob", token=bob.token).refusal
+    assert "They don't get the dice that they had. Too large." in rig.notices
+    assert not rig.host.roster.by_name("Bob").loadout
 
 
 def test_a_guest_keeps_its_seat_in_the_last_game_through_a_rename_and_watching():

@@ -42,6 +42,20 @@ async def test_a_worker_checks_every_change_and_a_restart_checks_none_again(http
 
 
 @with_http
+async def test_a_worker_checks_the_dice_in_a_hello_with_the_whole_game(http, make_server):
+    patient = "from net.serve import limits; limits.HELLO_WAIT = 60"
+    patient += "; from net.wire import limits; limits.GREETING_TIME = 60"
+    server = make_server().patched(f"{NO_CHECKS_HERE}\n{patient}").start()
+    rules = to_plain(load_rules("kcd2", target=30_000))
+    ann = await server.open(http, rules=rules, bots=["perfect"], options={"guest_dice": True})
+    await (bob := ann.friend("Bob")).dial()
+    assert "too large to solve" in (await bob.hello(loadout="devil x6"))["text"]
+    await ann.friend("Cy").join(loadout="1:1:1:1:1:2")
+    assert not await ann.ask("addbot", bot="rookie")
+    assert not await ann.ask("start")
+
+
+@with_http
 async def test_a_terminals_commands_keep_their_order_and_it_hears_a_refusal(http, server):
     link = await server.open_link(http)
     socket = await http.ws_connect(f"{server.url}/play?code={link.code}")

@@ -166,18 +166,6 @@ def test_two_servers_share_no_folder_and_no_port(server, player):
     assert second.wait() == 1
 
 
-@pytest.mark.slow
-@with_http
-async def test_guests_cannot_keep_the_server_checking_their_dice(http, make_server):
-    server = make_server().with_limits(SHARE_FOR_CHECKS=(1e-9, 1e-9)).start()
-    ann, zed = [await server.open(http, options={"guest_dice": True}) for _ in range(2)]
-    await ann.friend("Bob").join(loadout="1:1:1:1:1:2")
-    await (late := ann.friend("Cy")).dial()
-    assert "Try again in" in (await late.hello(loadout="1:1:1:1:1:3"))["text"]
-    assert not await ann.ask("start")
-    await zed.friend("Di").join(loadout="1:1:1:1:1:3")
-
-
 @pytest.mark.parametrize(("port", "own"), [("", True), (":443", True), (":80", False)])
 def test_only_the_usual_port_of_a_servers_own_scheme_may_be_left_out(port, own):
     request = make_mocked_request("GET", "/", {"Host": f"dice.example{port}"})
