@@ -1,6 +1,6 @@
 """`farkle ladder`: the tavern's rivals, met one by one from the weakest."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -46,14 +46,17 @@ class Ladder(Result):
     rungs: tuple[Rung, ...]
 
 
-def _next_rival(wins: Mapping[str, int], rung: int = 0) -> Rival | None:
-    """From this rung up, the first who is not beaten. A win unlocks the one above."""
-    return next((rival for rival in LADDER[rung:] if not wins.get(rival.trade)), None)
+def _unlocked_by(beaten: Rival) -> Rival | None:
+    """The rival on the rung above, if there is one."""
+    rung = LADDER.index(beaten) + 1
+    return LADDER[rung] if rung < len(LADDER) else None
 
 
 def ladder_of(name: str) -> Ladder:
     progress = load_progress(name)
-    coming = _next_rival(progress.won)
+    coming: Rival | None = LADDER[0]
+    while coming and progress.won.get(coming.trade):
+        coming = _unlocked_by(coming)
     rungs = tuple(
         Rung(
             rival=rival.trade,
@@ -153,9 +156,7 @@ class LadderRoom(CountedRoom):
     @property
     def _above(self) -> Rival | None:
         """The rival who can be played next, now that this game has been won."""
-        rival = self._rival
-        after = _next_rival({rival.trade: int(self._won)}, LADDER.index(rival))
-        return None if after is rival else after
+        return _unlocked_by(self._rival) if self._won else None
 
     @property
     def _mode(self) -> Mode:
