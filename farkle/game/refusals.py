@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import lru_cache
 
 from farkle.errors import IllegalAction
-from farkle.game.actions import Cause, Roll
+from farkle.game.actions import Action, Cause, Roll, Total
 from farkle.game.lettering import no_letters
 from farkle.game.state import State, options
 from farkle.rulebook.arithmetic import fits
-from farkle.rulebook.banking import bankable, least_bank, why_no_bank
+from farkle.rulebook.banking import bankable, is_enough, least_bank, why_no_bank
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import JOKER, LETTERS, SIDES, spell_dice
 from farkle.rulebook.odds import point_step
@@ -165,10 +165,6 @@ def no_offer(state: State) -> str:
     return "There is no bank to piggyback on just now."
 
 
-def below_minimum(state: State, points: int) -> str | None:
-    return _too_few(state, points) if points < state.minimum else None
-
-
 def _too_few(state: State, points: int) -> str:
     least = state.minimum
     short = f"this is {points:,}, which is {least - points:,} short"
@@ -194,8 +190,8 @@ def bad_total(state: State, points: int) -> str | None:
         return f"No turn makes {points:,}: every score under these rules is a multiple of {step}."
     if state.points_to_go is not None and not fits(gain, state.points_to_go, True, False):
         return f"{_past_the_target(state, gain - state.points_to_go)} For a lost turn, type 0."
-    if gain != state.points_to_go and (refusal := below_minimum(state, points)):
-        return f"{refusal} For a turn that fell short, type 0."
+    if not is_enough(Score(points, (), wins=gain == state.points_to_go), state.minimum):
+        return f"{_too_few(state, points)} For a turn that fell short, type 0."
     if not (gain or state.showing or state.taken):
         # With real dice, a player who has kept may still decide not to throw.
         kept = state.kept[-1] if state.kept else state.last_throw
@@ -213,16 +209,19 @@ def bad_total(state: State, points: int) -> str | None:
     return f"No turn makes exactly {points:,} under these rules."
 
 
-def hides_a_win(state: State, points: int) -> str | None:
-    """Why not to take a total that only a winning hand leads to. It is for a total that has just
-    been typed: `bad_total` lets it pass, since saved games hold some."""
-    gain, legal = points - state.stake, options(state) if state.showing else {}
-    if not any(paid.wins for paid in legal.values()) or bad_total(state, points):
-        return None
+def hidden_win(state: State, action: Action) -> Dice:
+    """The winning hand that is showing, if this is a total that nothing else leads to.
+
+    `bad_total` lets such a total pass, since saved games hold some.
+    """
+    if not (isinstance(action, Total) and state.showing):
+        return ()
+    gain, legal = action.points - state.stake, options(state)
+    if not any(paid.wins for paid in legal.values()) or bad_total(state, action.points):
+        return ()
     ways = [dice for dice, paid in legal.items() if _leads_to(state, dice, paid, gain)]
-    if gain != state.points_to_go and all(legal[dice].wins for dice in ways):
-        return f'Those dice win the game: type "bank {spell_dice(ways[0])}".'
-    return None
+    hides = gain != state.points_to_go and all(legal[dice].wins for dice in ways)
+    return ways[0] if hides else ()
 
 
 def _can_end_on(state: State, gain: int) -> bool:

@@ -25,8 +25,9 @@ from farkle.game.engine import apply
 from farkle.game.history import ENDS_A_TURN, MAY_END_A_TURN, Step, turns
 from farkle.game.lettering import lettered
 from farkle.game.notation import spell
+from farkle.game.refusals import hidden_win
 from farkle.game.state import State, new_game
-from farkle.rulebook.dice import Loadout, badge_of
+from farkle.rulebook.dice import Loadout, badge_of, spell_dice
 from farkle.rulebook.rules import Rules
 
 Kind = Literal["local", "network", "score"]  # `score` is a game with real dice
@@ -35,6 +36,7 @@ DAILY_ID = "daily"  # how the id of a daily game begins
 TOO_LATE = "Too late: that move was for an earlier throw."
 REAL_DICE_ONLY = "That is only for keeping score with real dice (farkle score)."
 _IN_ANY_GAME = Roll | Decision | Rename
+_REWRITES = (Edit, Insert, Delete)
 
 
 def check_players_entry(entry: Entry) -> Decision:
@@ -172,8 +174,18 @@ class Table:
         if not self.is_current(self.setup.id, number):
             raise IllegalAction(TOO_LATE)
 
-    def submit(self, entry: Entry, *, seat: int | None = None, number: int | None = None) -> Change:
-        """Apply an entry or raise IllegalAction, checking who sent it and when, if given."""
+    def submit(
+        self,
+        entry: Entry,
+        *,
+        seat: int | None = None,
+        number: int | None = None,
+        typed: bool = False,
+    ) -> Change:
+        """Apply an entry or raise IllegalAction, checking who sent it and when, if given.
+
+        One that has just been `typed` may leave no total that hides a win. A saved one may.
+        """
         state, scored = self.state, self.setup.kind == "score"
         if seat is not None or number is not None:
             self.check_turn(seat, number)
@@ -181,7 +193,9 @@ class Table:
             raise IllegalAction(REAL_DICE_ONLY)
         change: Change
         if isinstance(entry, Correction):
-            change = self._correct(entry)
+            change = self._correct(entry, typed)
+        elif typed and (hand := hidden_win(state, entry)):
+            raise IllegalAction(f'Those dice win the game: type "bank {spell_dice(hand)}".')
         else:
             entry = lettered(state, entry)
             self.state, events = apply(state, entry)
@@ -205,7 +219,7 @@ class Table:
             return
         corrections = self._corrections
         behind = len(self.moves) < len(corrections.actions)
-        rewrites = isinstance(entry, (Edit, Insert, Delete))
+        rewrites = isinstance(entry, _REWRITES)
         if not (behind or rewrites) or isinstance(entry, MAY_END_A_TURN):
             self.catch_up()
             self.submit(entry)
@@ -224,21 +238,32 @@ class Table:
             self.moves += self._replayed(len(self.moves), waiting, 0)
             self.state = self.moves[-1].after
 
-    def _correct(self, entry: Correction) -> Corrected:
+    def _correct(self, entry: Correction, typed: bool) -> Corrected:
         splice = self._corrections.plan(entry)
         at, later = splice.at, self._corrections.actions[splice.at + len(splice.old) :]
         added = self._replayed(at, [*splice.new, *later], len(splice.new))
+        if typed and isinstance(entry, _REWRITES):
+            self._check_later_totals([*self.moves[:at], *added], len(later))
         self._corrections.make(splice, entry)
         removed = tuple(self.moves[at:])
         self.moves[at:] = added
         self.state = self._state_before(len(self.moves))
         return Corrected(entry, removed, tuple(added))
 
+    def _check_later_totals(self, moves: list[Step], later: int) -> None:
+        """These `moves` would replace the present ones, and end in the same `later` actions."""
+        for place in range(-later, 0):
+            action, state = moves[place].action, moves[place].before
+            hand = hidden_win(state, action)
+            if hand and not hidden_win(self.moves[place].before, action):
+                why = f"Its {spell_dice(hand)} would win the game."
+                raise IllegalAction(_spoilt(moves[:place], action, state, why))
+
     def _state_before(self, place: int) -> State:
         return self.moves[place - 1].after if place else self.start
 
-    def _replayed(self, at: int, actions: list[tuple[Action, bool]], typed: int) -> list[Step]:
-        """The steps that these actions make from place `at`. The first `typed` of them are new."""
+    def _replayed(self, at: int, actions: list[tuple[Action, bool]], new: int) -> list[Step]:
+        """The steps that these actions make from place `at`. The first `new` of them are new."""
         steps: list[Step] = []
         state = self._state_before(at)
         for action, ends_turn in actions:
@@ -249,10 +274,10 @@ class Table:
                         "The dice entered for that turn would no longer give the same result."
                     )
             except IllegalAction as error:
-                if len(steps) < typed:
+                if len(steps) < new:
                     raise
-                number = 1 + len(turns([*self.moves[:at], *steps]))
-                raise IllegalAction(_spoilt(number, action, state, error)) from None
+                earlier = [*self.moves[:at], *steps]
+                raise IllegalAction(_spoilt(earlier, action, state, str(error))) from None
             steps.append(step)
             state = step.after
         return steps
@@ -262,7 +287,8 @@ def amendment_name(amendment: Amendment) -> str:
     return f"adding {amendment.name}" if isinstance(amendment, Add) else spell(amendment)
 
 
-def _spoilt(number: int, action: Action, state: State, error: IllegalAction) -> str:
+def _spoilt(earlier: list[Step], action: Action, state: State, why: str) -> str:
+    number = 1 + len(turns(earlier))
     if state.over:
         return (
             f"Nothing changed: the game would be over before turn {number}, "
@@ -270,4 +296,4 @@ def _spoilt(number: int, action: Action, state: State, error: IllegalAction) -> 
         )
     what = amendment_name(action) if isinstance(action, Amendment) else f"{state.player.name}'s"
     turn = f"in round {state.round}, turn {number} ({what})"
-    return f"Nothing changed: {turn} would no longer be legal. {error}"
+    return f"Nothing changed: {turn} would no longer be legal. {why}"

@@ -10,15 +10,14 @@ from typing import Self
 import msgspec
 
 from farkle.errors import FarkleError, IllegalAction
-from farkle.game.actions import Decision, Entry, Redo, Rename, Target, Total, Undo
+from farkle.game.actions import Decision, Entry, Redo, Rename, Target, Undo
 from farkle.game.amendments import seat_of
 from farkle.game.history import Step
-from farkle.game.refusals import hides_a_win
 from farkle.game.table import Seat, Setup, Table
 from farkle.rooms.bot_runner import Bots, Job, MakeBot, built_in_only
 from farkle.rooms.carried_over import carried_over
 from farkle.rooms.commands import Again, Command, Name, NewSheet, NextRival, Pause, ThrowDice
-from farkle.rooms.local_file import LocalFile, Previous, Undone, local_file
+from farkle.rooms.local_file import LocalFile, Previous, Undone
 from farkle.rooms.mode import Mode
 from farkle.rooms.next_rules import NextRules, seems_chosen
 from farkle.rooms.pausing import check_not_paused, pause_news, paused_after
@@ -104,7 +103,7 @@ class LocalRoom(Room):
         check_game: CheckGame = any_game,
         usual_pace: float = PACE,
     ) -> Self:
-        private, make = local_file(path, setup.id), make_bot
+        private, make = store.private_of(path, setup.id, LocalFile), make_bot
         if private is None:  # it may be someone else's game
             private, make = LocalFile(pace=usual_pace), lambda bot: make_bot(built_in_only(bot))
         options = LocalOptions(private.pace if pace is None else pace, private.tutor, private.dated)
@@ -179,12 +178,10 @@ class LocalRoom(Room):
         if isinstance(entry, Rename):
             self._rename(seat_of(self._table.state, entry.old), entry.new, number)
             return
-        if isinstance(entry, Total) and self.keeps_score:
-            self._check_total(entry.points, number)
         if isinstance(entry, Target) and self.keeps_score:
             self._check_target(entry.points)
         if (referee := self._referee) is None:
-            self._table.submit(entry, number=number)
+            self._table.submit(entry, number=number, typed=True)
             return
         check_not_paused(self._paused)
         referee.play(referee.players[self._my_seat()], entry, number, auto=self.auto)
@@ -206,11 +203,6 @@ class LocalRoom(Room):
                 self._next_rival()
             case _:
                 raise IllegalAction(command.not_here)
-
-    def _check_total(self, points: int, number: int) -> None:
-        self._table.check_turn(None, number)
-        if refusal := hides_a_win(self._table.state, points):
-            raise IllegalAction(refusal)
 
     def _check_target(self, target: int) -> None:
         self._check_rules(self._next_rules.after_target(target).rules)
@@ -325,7 +317,7 @@ class LocalRoom(Room):
 
     def _file_of(self, previous: Previous) -> LocalFile:
         """A night's first game has none."""
-        return local_file(Path(previous.save or ""), previous.game) or LocalFile()
+        return store.private_of(Path(previous.save or ""), previous.game, LocalFile) or LocalFile()
 
     def _rematch_is_next_to_redo(self) -> bool:
         """Has all that was undone since been redone, with nothing new entered?"""

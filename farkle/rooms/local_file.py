@@ -1,13 +1,10 @@
 """What a room on this machine keeps beside its save."""
 
-from pathlib import Path
-
 import msgspec
 
 from farkle.rooms.tally import Tally
 from farkle.storage import store
 from farkle.storage.config import PACE
-from farkle.storage.json_files import json_or_none
 
 
 class Previous(msgspec.Struct, frozen=True):
@@ -34,9 +31,3 @@ class LocalFile(store.PrivateFile, omit_defaults=True, kw_only=True):
     target_chosen: bool | None = None  # see `NextRules`; None if the room was never told
     previous: Previous | None = None
     undone: tuple[Undone, ...] = ()  # the last is the one that followed this game
-
-
-def local_file(save: Path, game: str) -> LocalFile | None:
-    """None if it is missing or damaged, or is another game's."""
-    private = json_or_none(store.private_file(save), LocalFile)
-    return private if private and private.belongs_to(game) else None

@@ -22,7 +22,7 @@ from farkle.storage.files import edition, write_whole
 from farkle.storage.folders import cache_folder
 from farkle.storage.json_files import UNREADABLE
 
-_VERSION = 3  # raise it when `bests_of` changes what it gives for a save
+_VERSION = 4  # raise it when `bests_of` changes what it gives for a save
 _KEEP_EVERY = 1000  # saves replayed, so that quitting during a long first pass wastes little
 
 

@@ -127,7 +127,7 @@ def _become_a_worker() -> None:
 def saved_digest(path: Path, warn: store.Warn) -> Digest | None:
     """None if the save does not open."""
     for _, table in store.games(warn, [path]):
-        return digest(table, store.bot_moves(path))
+        return digest(table, store.bot_moves(path, table))
     return None
 
 

@@ -23,6 +23,7 @@ NO_SAVES = "There is no saved game yet. Start one with: farkle play"
 
 Warn = Callable[[str], None]
 T = TypeVar("T")
+P = TypeVar("P", bound="PrivateFile")
 PRIVATE = ".private"  # added to the name of a save
 
 
@@ -143,6 +144,12 @@ class PrivateFile(msgspec.Struct, kw_only=True):
         return self.game in ("", game)
 
 
-def bot_moves(save: Path) -> tuple[int, ...]:
+def private_of(save: Path, game: str, shape: type[P]) -> P | None:
+    """None if it is missing or damaged, or was left by another game whose save had that name."""
+    private = json_or_none(private_file(save), shape)
+    return private if private and private.belongs_to(game) else None
+
+
+def bot_moves(save: Path, game: Table) -> tuple[int, ...]:
     """For each seat, how many of a person's choices were left to a bot. Empty if unknown."""
-    return (json_or_none(private_file(save), PrivateFile) or PrivateFile()).bot_moves
+    return (private_of(save, game.setup.id, PrivateFile) or PrivateFile()).bot_moves

@@ -61,11 +61,13 @@ def resume(
     table, saver = Saver.reopen(path, lambda text: room.warn(text) if room else early.append(text))
     try:
         private = private_file_or_none(path) if anew else _read(path)
+        if private and not private.belongs_to(table.setup.id):
+            if not anew:
+                raise BadInput("It belongs to another game.")
+            private = None
         if private is None or anew or (isinstance(private, GuestFile) and private.removed):
             why = "" if anew else _SHUT_OUT if private else _NO_CODES
             private = _new_table(table, private, name, usual, lambda news: early.append(why + news))
-        if not private.belongs_to(table.setup.id):
-            raise BadInput("It belongs to another game.")
         room = _room_from(private, table, saver.path, make_bot, roller, pace, address, check_game)
         if isinstance(private, GuestFile) and private.hosted:
             shut_out, warn = private, room.warn
@@ -123,7 +125,8 @@ def _room_from(
 
 def _latest_save(path: Path, warn: store.Warn) -> Path:
     """The save of this table's latest game. Raises if any of its games is open on this computer."""
-    if (private := private_file_or_none(path)) is None:
+    private = private_file_or_none(path)
+    if not (private and private.belongs_to(store.load(path, lambda torn: None).setup.id)):
         return path
     games = {path: private}
     for other in store.saves():

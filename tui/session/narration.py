@@ -53,4 +53,4 @@ def approximation(seat: Seat, state: State) -> str | None:
 def broken_records(game: Table, save: Path | None) -> list[str]:
     from farkle.statistics.records import broken  # slow to load, and not wanted before the end
 
-    return broken(game, store.bot_moves(save) if save else ()) if game.state.over else []
+    return broken(game, store.bot_moves(save, game) if save else ()) if game.state.over else []

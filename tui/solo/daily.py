@@ -131,7 +131,7 @@ def _builds_streak(name: str, day: date) -> bool:
     path = daily_file(name, day)
     with suppress(BadInput):
         table = store.load(path, lambda torn: None)
-        return table.state.over and _counts(table, day, sum(store.bot_moves(path)))
+        return table.state.over and _counts(table, day, sum(store.bot_moves(path, table)))
     return False
 
 
@@ -182,7 +182,8 @@ def saved_result(name: str, day: date, warn: store.Warn, *, anyones: bool = Fals
         raise FarkleError(
             f'{name} has not played the game of {day}. Type "{_command(day)}" to play.'
         )
-    return result_of(store.load(path, warn), day, sum(store.bot_moves(path)))
+    table = store.load(path, warn)
+    return result_of(table, day, sum(store.bot_moves(path, table)))
 
 
 def _sentences(result: Daily, look: Look) -> Iterator[str]:

@@ -47,7 +47,7 @@ def source_in(save: Path | None, table: Table, player: str | None, edits: Edits)
         names = edits.names([seat.name for seat in table.seats])
         name = edits.meant(player, names)
         seats = {n for n, each in enumerate(names) if same_name(each, name)}
-    made = store.bot_moves(save) if save and seats else ()
+    made = store.bot_moves(save, table) if save and seats else ()
     return DrillSource(table, seats, {n for n, moves in enumerate(made) if moves})
 
 

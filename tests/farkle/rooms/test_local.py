@@ -10,6 +10,7 @@ from ai.players.checks import check_game
 from ai.players.registry import make_bot
 from farkle import BadInput, IllegalAction, Rules
 from farkle.game.actions import Add, Rename, Roll, Target, Total, Undo
+from farkle.game.notation import parse
 from farkle.game.table import Seat, Table
 from farkle.rooms.commands import Again, Name, NewSheet, Pause, ThrowDice
 from farkle.rooms.local import LocalOptions, LocalRoom
@@ -73,7 +74,7 @@ async def test_what_auto_played_is_noted_beside_the_save(rooms):  # noqa: F811
     room.auto = True
     await until(lambda: room.table.state.over)
     anns = sum(step.before.seat == 0 and bool(step.before.showing) for step in room.table.moves)
-    assert store.bot_moves(room.status.saved_at) == (anns, 0)
+    assert store.bot_moves(room.status.saved_at, room.table) == (anns, 0)
 
 
 def test_a_save_stops_growing_while_it_can_still_be_opened(monkeypatch):
@@ -195,3 +196,29 @@ async def test_a_total_that_only_a_winning_hand_makes_is_refused_unless_saved(ro
     with pytest.raises(IllegalAction, match='win the game: type "bank 6 6 6"'):
         await room.submit(Total(700), 1)
     assert Table(setup, [throw, Total(700)]).state.players[0].score == 700
+
+
+@pytest.mark.parametrize("correction", ["edit 1 200", "insert 2 100", "delete 1"])
+@in_a_loop
+async def test_a_correction_may_not_make_a_later_total_hide_a_win(rooms, correction):  # noqa: F811
+    rules = load_rules("classic", ["hands.666=win", "exact_finish=true"], target=1000)
+    setup = new_setup("score", rules, PAIR)
+    room = await rooms.open(LocalRoom(setup, LocalOptions(), make_bot, seeded_roller(3)))
+    lines = [Total(300), Total(100), Roll((2, 3, 4, 6, 6, 6)), Total(700)]
+    for entry in lines:
+        await room.submit(entry, room.table.number)
+    with pytest.raises(IllegalAction, match=r"Nothing changed.*6 6 6 would win the game"):
+        await room.submit(parse(correction), 4)
+    assert room.table.entries == lines and room.table.state.winners == (0,)
+    assert not Table(setup, [*lines, parse(correction)]).state.over  # a save may hold it
+
+
+def test_a_saved_total_that_hides_a_win_does_not_stop_other_corrections():
+    rules = load_rules("classic", ["hands.666=win"], target=4000)
+    lines = [Total(300), Roll((2, 3, 4, 6, 6, 6)), Total(700)]
+    table = Table(new_setup("score", rules, PAIR), lines)
+    table.submit(parse("edit 1 200"), typed=True)
+    table.submit(parse("edit 2 800"), typed=True)  # which replaces the dice as well
+    assert [player.score for player in table.state.players] == [200, 800]
+    table.submit(Undo(), typed=True)
+    assert [player.score for player in table.state.players] == [200, 700]

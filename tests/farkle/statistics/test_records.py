@@ -28,6 +28,7 @@ from farkle.storage.folders import saves_folder
 from tests.kit import play_out, table_for
 from tests.tui.sitting import House
 from tui.session import session
+from tui.session.narration import broken_records
 
 CLASSIC = PRESETS["classic"]
 
@@ -172,6 +173,17 @@ def test_a_win_that_was_left_to_auto_is_nobodys(farkle):
     played = farkle("play", "--player=Ann", "--bot=none", "--pace=0", "--seed=1", typed="auto\n")
     assert "Ann scored" in played.stdout
     assert (players()["Ann"]["games"], players()["Ann"]["wins"]) == (0, 0)
+
+
+@pytest.mark.parametrize("its_own", [True, False])
+def test_only_a_games_own_private_file_says_what_a_bot_played(its_own):
+    first, second = saved("roll 111234;bank 111"), saved("roll 111234;bank 111")
+    for path, game in store.games(pytest.fail):
+        named = game.setup.id if its_own else "an earlier game"
+        store.private_file(path).write_text(json.dumps({"game": named, "bot_moves": [1, 0]}))
+    assert first.state.over and second.state.over
+    assert players()["Ann"]["wins"] == (0 if its_own else 2)
+    assert bool(broken_records(saved("1500"), None)) == (not its_own)
 
 
 def test_records_replay_only_the_saves_that_have_changed(monkeypatch):

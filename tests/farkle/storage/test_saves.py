@@ -211,7 +211,7 @@ def test_a_save_that_is_deleted_or_replaced_in_play_is_written_anew(tmp_path, in
     table.submit(parse("bank 1 1"))
     saves.close()
     assert saves.saved_at.read_bytes() == record.encode(table)
-    assert store.bot_moves(saves.saved_at) == (3, 0)
+    assert store.bot_moves(saves.saved_at, table) == (3, 0)
     if in_its_place == "shopping list":
         assert path.read_bytes() == b"shopping list" and str(saves.saved_at) in warnings[0]
     else:

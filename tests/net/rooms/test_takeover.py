@@ -104,6 +104,10 @@ async def test_no_host_is_shown_the_token_that_another_was(rooms):
     await finish(ann, bob, cy)
 
 
+def bot_moves(room):
+    return store.bot_moves(room.status.saved_at, room.table)
+
+
 @in_a_loop
 async def test_the_moves_that_bots_made_for_people_stay_counted(rooms):
     ann, bob, cy = await table_of(rooms, "Bob", "Cy")
@@ -113,12 +117,12 @@ async def test_the_moves_that_bots_made_for_people_stay_counted(rooms):
     await until(lambda: ann.table.number == bob.table.number == cy.table.number)
     await cy.close(leaving=False)
     await stop(ann, bob)
-    counted = store.bot_moves(ann.status.saved_at)
-    assert counted[mover] and store.bot_moves(cy.status.saved_at) == counted
+    counted = bot_moves(ann)
+    assert counted[mover] and bot_moves(cy) == counted
     await bob.take_over()
     cy = await rooms.resume(cy.status.saved_at)
     cy.remember()
-    assert store.bot_moves(bob.status.saved_at) == store.bot_moves(cy.status.saved_at) == counted
+    assert bot_moves(bob) == bot_moves(cy) == counted
 
 
 @in_a_loop
@@ -142,10 +146,8 @@ async def test_a_lobby_and_its_tally_are_handed_over(rooms):
     await until(lambda: ann.status.rules.target == 700)
     await finish(ann, bob)
     assert ann.status.tally.games == 2
-    await until(
-        lambda: store.bot_moves(ann.status.saved_at) == store.bot_moves(bob.status.saved_at)
-    )
-    assert sum(store.bot_moves(ann.status.saved_at))
+    await until(lambda: bot_moves(ann) == bot_moves(bob))
+    assert sum(bot_moves(ann))
 
 
 @in_a_loop
@@ -185,6 +187,22 @@ async def test_a_tables_latest_game_is_resumed_and_only_once(rooms, tmp_path):
     await stop(ann, bob)
     ann = await rooms.resume(tmp_path / "friday.jsonl")
     assert (ann.table.setup, ann.status.tally.games) == (live, 1)
+
+
+@in_a_loop
+async def test_another_games_private_file_leads_nowhere_and_lends_nothing(rooms, tmp_path):
+    save = tmp_path / "friday.jsonl"
+    ann, bob = await table_of(rooms, "Bob", moves=1e9, rules=SHORT, save=save)
+    ann.obey(Again(5000))
+    await stop(ann, bob)
+    stale = json.loads(store.private_file(save).read_text()) | {"bot_moves": [9, 9]}
+    store.private_file(save).write_text(json.dumps(stale))
+    shutil.copy(GAMES / "v3-host.jsonl", save)
+    with pytest.raises(FarkleError, match="belongs to another game"):
+        await rooms.resume(save)
+    anew = await rooms.resume(save, anew=True, usual=OPTIONS)
+    anew.remember()
+    assert json.loads(store.private_file(save).read_text())["bot_moves"] == [0, 0]
 
 
 @pytest.mark.parametrize("left", [b"", b'{"role":"ho'])
