@@ -686,11 +686,11 @@ def length(out: Output, rules: Rules, **given: Any) -> None:
     farkle length --board candyland --players 3
     """
     with ctrl_c_once():
-        from ai.length.game_length import FOR_FARKLE, refuse_with_a_board
+        from ai.length.game_length import NOT_FOR_A_BOARD, refuse_with_a_board
         from tui.analysis.length import report
 
         if given["board"] is not None:
-            refuse_with_a_board("--board", options.flags_given([*options.RULES, *FOR_FARKLE]))
+            refuse_with_a_board("--board", options.flags_given([*options.RULES, *NOT_FOR_A_BOARD]))
         report(out, rules, **given)
 
 

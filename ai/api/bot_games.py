@@ -151,8 +151,8 @@ def length(
         turn_seconds = game_length.as_turn_seconds("turn_seconds", turn_seconds)
     loadouts, badges = as_list("loadouts", loadouts), as_list("badges", badges)
     if board is not None:
-        given = {"rules": rules, "bot": bot, "loadouts": loadouts or None, "badges": badges or None}
-        chosen = (key for key in ("rules", *game_length.FOR_FARKLE) if given[key] is not None)
+        given = {"rules": rules, "bot": bot, "loadouts": loadouts, "badges": badges}
+        chosen = [name for name in game_length.NOT_FOR_A_BOARD if given[name]]
         game_length.refuse_with_a_board("board", chosen)
         if not isinstance(board, (str, os.PathLike)):
             raise must_be("board", "a board's name or a path", board)

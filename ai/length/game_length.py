@@ -1,6 +1,6 @@
 """What `farkle length --json` prints, and `length` returns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import field
 from numbers import Real
 from typing import Any
@@ -22,6 +22,7 @@ from farkle.text import must_be
 
 LONGEST_TURN = 86_400  # seconds
 SHARES = {"median": 0.5, "p95": 0.95, "p99": 0.99}  # of games that have ended
+NOT_FOR_A_BOARD = ("rules", "bot", "loadouts", "badges")  # of the arguments of `game_length`
 
 
 class Rounds(Result):
@@ -117,13 +118,10 @@ def _result(found: Forecast, seconds: float, seed: int, match: Match | None) -> 
     )
 
 
-FOR_FARKLE = "bot", "loadouts", "badges"  # and the rules; a board takes none of them
-
-
-def refuse_with_a_board(flag: str, given: Iterable[str]) -> None:
-    """`given` names whichever of the rules, the bot, the dice and the badges were chosen."""
-    for name in given:
-        raise BadInput(f"{flag} takes no {name}: that is for Farkle.")
+def refuse_with_a_board(flag: str, given: Sequence[str]) -> None:
+    """`given` has those of `NOT_FOR_A_BOARD` that were chosen, as the user wrote their names."""
+    if given:
+        raise BadInput(f"{flag} takes no {given[0]}: that is for Farkle.")
 
 
 def as_turn_seconds(name: str, given: object) -> float:
