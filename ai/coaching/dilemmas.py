@@ -13,8 +13,8 @@ from farkle.game.actions import Keep
 from farkle.game.state import Player, State
 from farkle.results import UNLESS_NONE, Result
 from farkle.rulebook.arithmetic import no_throw_left
-from farkle.rulebook.odds import throw_classes, throws
-from farkle.rulebook.rules import Dice, Rules
+from farkle.rulebook.odds import throws
+from farkle.rulebook.rules import Dice
 from farkle.rulebook.scoring import keeps
 
 _SELDOM = 1e-6  # dilemmas are looked for at stakes that are met more often than this
@@ -30,13 +30,6 @@ class Dilemma(Result):
     throw: int | None = field(metadata=UNLESS_NONE)  # of the turn, if the rules limit them
 
 
-def _examples(rules: Rules, count: int) -> list[tuple[Dice, int]]:
-    """A throw of each kind, and the ways to throw that kind."""
-    if rules.add_to_triple:  # keeps of equal points and size can leave different sets
-        return list(throws(count))
-    return [(kind.throws[0], kind.ways) for kind in throw_classes(rules, count)]
-
-
 def _lesser_keeps(
     values: StakeValues, count: int, used: int, stakes: Ints
 ) -> dict[tuple[Dice, Dice], Floats]:
@@ -44,7 +37,7 @@ def _lesser_keeps(
     rules, graph, worths = values.rules, values.graph, np.maximum(*values.worths(stakes))
     numbers = {edge: number for number, edge in enumerate(graph.edges)}
     found: dict[tuple[Dice, Dice], Floats] = defaultdict(lambda: np.zeros((2, len(stakes))))
-    for throw, ways in _examples(rules, count):
+    for throw, ways in throws(count):
         if len(options := list(keeps(rules, throw))) < 2:
             continue
         state = State(replace(rules, exact_finish=False), (Player(""),), count, showing=throw)

@@ -6,12 +6,14 @@ import pytest
 from hypothesis import Phase, given, settings
 
 from ai.coaching.cheat_sheet import cheat_sheet
+from ai.coaching.dilemmas import dilemmas_in
 from ai.turn.choices import plain_points, worths
-from ai.turn.graph import turn_graph
+from ai.turn.flow import Flow
+from ai.turn.graph import FULL, turn_graph
 from ai.turn.measures import QUICK, THOROUGH, best_average
 from ai.turn.stakes import Terms, break_evens, for_a_goal, for_points
 from farkle import PRESETS, Bank, Keep, Player, Roll, State, apply, legal_actions, load_rules
-from farkle.rulebook.odds import point_step, throw_classes, throws
+from farkle.rulebook.odds import point_step, throws
 from farkle.rulebook.scoring import keeps
 from tests.ai.turn.by_callback import Play, best_of, follow
 from tests.kit import any_rules
@@ -120,16 +122,22 @@ def test_the_farkle_rate_of_banking_at_once_is_that_of_one_throw():
     assert flow.farkle_rate == pytest.approx(1440 / 46656)
 
 
+def test_a_dilemma_counts_only_the_throws_that_hold_its_dice():
+    values = for_points(PRESETS["zilch"], (), Terms(0))
+    found = dilemmas_in(values, Flow(0, 0, {(0, FULL): 1.0}))
+    shares = {each.keep: each.share for each in found if each.most == (1, 1, 1, 1)}
+    assert shares[1, 1, 1, 1, 2, 2] == shares[1, 1, 1, 1, 3, 3] == pytest.approx(15 / 6**6)
+
+
 def test_each_dilemma_holds_at_both_ends_of_its_stakes():
     rules = PRESETS["classic"]
     sheet = cheat_sheet(rules)
     assert (sheet.dilemmas[0].most, sheet.dilemmas[0].keep) == ((1, 5, 5), (1,))
     for dilemma in sheet.dilemmas[:8]:
-        classes = throw_classes(rules, dilemma.dice)
         dice = next(
-            kind.throws[0]
-            for kind in classes
-            if next(iter(keeps(rules, kind.throws[0])), None) == dilemma.most
+            throw
+            for throw, _ in throws(dilemma.dice)
+            if next(iter(keeps(rules, throw)), None) == dilemma.most
         )
         for stake in dilemma.stakes:
             state = State(rules, (Player("Ann"),), dilemma.dice, stake=stake, showing=dice)
