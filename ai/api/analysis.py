@@ -77,7 +77,8 @@ def solve(
         players = whole("players", players, *PLAYERS_TO_SOLVE)
     dice = as_loadouts(rules, loadouts, max(len(standing), players or USUAL_PLAYERS), badges)
     with reporting(progress) as tell, _naming_arguments():
-        at = None if scores is None else asked_about(rules, standings_of(standing), 0, dice)
+        standings = standings_of(standing)
+        at = asked_about(rules, standings, 0, dice) if standings else None
         return outlook(rules, at, dice, players=players, fresh=fresh, progress=tell)
 
 

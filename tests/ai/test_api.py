@@ -121,6 +121,11 @@ def test_importing_farkle_loads_no_calculation():
     assert [name for name in farkle.__all__ if not re.search(f"`@?{name}\\b", manual)] == []
 
 
+def test_an_empty_list_of_scores_gives_none():
+    assert farkle.position(CLASSIC, scores=[]) == farkle.position(CLASSIC)
+    assert farkle.solve(CLASSIC, []).to_dict() == farkle.solve(CLASSIC).to_dict()
+
+
 def test_the_table_is_by_my_score_and_theirs_as_is_the_csv():
     solved = farkle.solve(CLASSIC, (200, 450))
     assert solved.table[200 // solved.step, 450 // solved.step] == pytest.approx(solved.win, 1e-5)
