@@ -151,7 +151,7 @@ def _histogram(
     for place, label in enumerate(labels):
         row = []
         for style, shares in zip(STYLES[skip:], series.values(), strict=False):
-            figure = f"{shares[place]:>6.1%} " if figures else ""
+            figure = f"{percent(shares[place], 1):>6} " if figures else ""
             drawn = bar(look, shares[place] / tallest, room(cells, len(figure)), style)
             row.append(Text.assemble(figure, drawn))
         table.add_row(label, *row)

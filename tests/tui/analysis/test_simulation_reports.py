@@ -173,6 +173,14 @@ def test_a_board_takes_nothing_of_farkles(flag):
     assert f"--board takes no {flag.partition('=')[0]}" in refusal
 
 
+def test_a_histogram_shows_no_0_percent_for_what_did_happen():
+    rounds = {1: 5000, 2: 1, 4: 5000}
+    bins = simulate.Bins(rounds, 14, origin=1)
+    table = simulate._histogram("Rounds", bins, {"Games": bins.shares(rounds)}, Look(), 80)
+    figures = [cell.plain.split()[0] for cell in table.columns[1].cells]
+    assert figures == ["50.0%", "<0.1%", "0.0%", "50.0%"]
+
+
 @pytest.mark.parametrize("seconds", ["-1", "0", "nan", "100000", "1000000"])
 def test_a_turns_seconds_have_one_range(seconds):
     refusal = run("length", f"--turn-seconds={seconds}", status=2).stderr
