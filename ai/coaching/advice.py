@@ -140,7 +140,10 @@ def prepare_advice(state: State, seats: Collection[int]) -> None:
 
 
 def points_advice(state: State, cap: int = 0) -> Advice:
-    """By the points expected from this turn alone, less any penalty that a farkle now brings."""
+    """By the points expected from this turn alone, less any penalty that a farkle now brings.
+
+    In a game, `advice` reads `points_table`, so as to agree with `solved`.
+    """
     deciding(state)
     values = net_points(state, penalty(state), cap, THOROUGH // 8)
     net = dict(ranked(values, state))

@@ -1,6 +1,7 @@
 """A game's length at a glance: two players draw whole turns, each played for points.
 
-It takes a tenth of a second, where `forecast.typical_rounds` takes one and is noisier.
+The editor asks at every key press. Where the exact chain gives up, as under `farkle_penalty=all`,
+`forecast.typical_rounds` plays games, which takes thirty times as long and is noisier.
 """
 
 from functools import lru_cache

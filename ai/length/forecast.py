@@ -136,7 +136,8 @@ def forecast(
 def typical_rounds(rules: Rules, players: int = 2) -> float | None:
     """The mean length of a game, within a second or two and with no compiler. None if too long.
 
-    It is exact where the chain can say, and otherwise from a few thousand turns.
+    It is exact where the chain can say, and otherwise from a few thousand turns. That is too slow
+    for each key press, so the editor draws whole turns where it can: see by_totals.py.
     """
     match = all_alike(rules, players)
     if rough_turns(match) > _QUICK_TURNS:

@@ -104,7 +104,10 @@ class Solved(Policy):
 
 @dataclass(unsafe_hash=True)
 class Rookie(Simple):
-    """Grabs every die that scores, misses a big hand now and then, and banks by mood."""
+    """Grabs every die that scores, misses a big hand now and then, and banks by mood.
+
+    At a table it must need no numba, so `by_policy` in the kernel takes the same steps again.
+    """
 
     seed: int | None = field(compare=False)  # all rookies share their tables
     reads_the_table = True

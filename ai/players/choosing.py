@@ -1,4 +1,7 @@
-"""A policy's move in one position: the legal one that its tables put first."""
+"""A policy's move in one position: the legal one that its tables put first.
+
+A bot at a table must need no numba, so ai/selfplay/kernel_moves.py takes these steps again.
+"""
 
 from dataclasses import replace
 from functools import lru_cache

@@ -12,7 +12,7 @@ from farkle.rulebook.dice import Loadout
 from farkle.rulebook.presets import preset_name
 from farkle.rulebook.rules import Rules
 
-LONGEST_GAME = 5000  # turns
+LONGEST_GAME = 5000  # turns, for people. A simulation goes on far longer: see `gives_up`
 
 
 def may_never_end(rules: Rules, loadouts: Sequence[Loadout]) -> bool:

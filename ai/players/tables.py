@@ -57,7 +57,10 @@ def rank_of(needed: int, closing: int, usual: int, banks: int) -> int:
 
 
 def keep_order(points: Any, left: Any, node: Any) -> Any:
-    """Of moves that still tie, the greatest is taken: the most points, then the fewest dice."""
+    """Of moves that still tie, the greatest is taken: the most points, then the fewest dice.
+
+    That is the order of `keeps` and `greedy_order`, as one number for the kernel to compare.
+    """
     return (points << LEFT_BITS | left) << NODE_BITS | node
 
 
@@ -65,6 +68,7 @@ def points_table(state: State, cap: int = 0, roughly: bool = False) -> StakeValu
     """What `solved` goes by, until the end is in sight.
 
     `roughly` rounds up what the game needs, so that a game takes a dozen tables and not hundreds.
+    Advice in a game reads it too. With no scores, `points_advice` values the turn alone.
     """
     if state.player.loadout and not (cap or closes(state) or handed_on(state)):
         # Strong dice would throw on for far more than the game needs.

@@ -2,6 +2,9 @@
 
 Philox, keyed by the seed, turns a game's number into 256 bits. Those start an SFC64 generator,
 which gives one word for each throw. So games can be shared out in any way and still be the same.
+
+The kernel can't call numpy's generator, so kernel_throws.py draws the same throws again. It has
+time for one look-up, so a word picks a whole throw, where a table's `next_throw` goes die by die.
 """
 
 from collections.abc import Callable, Iterator

@@ -50,6 +50,7 @@ _STOPPED, _ENDED, _WON = range(3)
 _LEAD, _LATEST_BANK = int(Reads.LEAD), int(Reads.LATEST_BANK)
 
 
+# A small index, since it is read in every turn. Its facts are among those that `_usual_key` hashes.
 @inlined
 def _memory(terms: KernelRules, bots: Bots, game: Game, players: Players) -> tuple[int, int]:
     """This turn's layer of `remembered`, and the stake below which the bot's moves are steady."""

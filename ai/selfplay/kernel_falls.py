@@ -1,7 +1,8 @@
 """How scores fall in the kernel, and how it holds the banks that a fall undoes.
 
 A player's latest bank is in their record, and those before it are in a ring. A game that undoes
-more banks than its ring held is left to the engine.
+more banks than its ring held is left to the engine. That holds them in a tuple, which can't be
+compiled: see `with_score` in farkle/game/falls.py.
 """
 
 from typing import Any

@@ -1,6 +1,7 @@
 """How the kernel finds each kind of bot's move, in the tables that choosing.py reads.
 
-Each gives a play; or else 0, having said in the game why it must stop.
+Each gives a play; or else 0, having said in the game why it must stop. The steps are those of
+choosing.py, `Rookie` and `BankRule`, which play at a table and so must need no numba.
 """
 
 from typing import Any

@@ -1,4 +1,7 @@
-"""How the kernel throws the dice, and lists the plays that a throw offers."""
+"""How the kernel throws the dice, and lists the plays that a throw offers.
+
+It can't call numpy's generator, so it draws again what `dice.thrower` does.
+"""
 
 from inspect import getmembers, isfunction
 from typing import Any

@@ -3,7 +3,8 @@
 That is nearly all of a game, and there a steady bot's move is one look-up among those that the
 kernel remembers. Whether a turn goes on is luck, which a processor can't predict, so every choice
 here is a selection and never a branch. A lane that meets any other throw stands still before it,
-and its game is handed on to the rest of the kernel.
+and its game is handed on to the rest of the kernel. So it scores a turn in loops of its own, in 32
+bits, by the same arithmetic as `_score` in kernel_turns.py.
 """
 
 from typing import Any, NamedTuple

@@ -20,7 +20,8 @@ from farkle.rulebook.playable import playable_together
 from farkle.rulebook.rules import Rules, first_equal
 from farkle.text import listed
 
-# A game is given up after so many turns, or so many without a new highest score.
+# A game is given up after so many turns, or so many without a new highest score. A table refuses
+# far sooner, by players/endless.py, but a game that is too long for people can still be measured.
 MOST_TURNS = 250_000
 MOST_IDLE_TURNS = 20_000
 

@@ -165,6 +165,7 @@ def _adjust(state: State, seat: int, points: int) -> Outcome:
 
 
 def _retarget(state: State, target: int) -> Outcome:
+    """Saved games must replay, so further checks belong in `LocalRoom._check_rules`."""
     rules = playable(with_target(state.rules, target))
     after = changed(state, rules=rules, play_off=())
     if not state.over:
@@ -205,6 +206,7 @@ def _still_closes(state: State, event: Event) -> bool:
 
 
 def _check_scores(state: State) -> None:
+    """Unlike `check_scores`, it lets a score go below the floor: saved games hold some."""
     rules = state.rules
     for player in state.players:
         if abs(player.score) > HIGHEST_SCORE:

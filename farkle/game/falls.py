@@ -1,4 +1,8 @@
-"""Where every score lands after a turn: a bank, the rivals that it bumps, and a penalty."""
+"""Where every score lands after a turn: a bank, the rivals that it bumps, and a penalty.
+
+The simulator can't compile these frozen players, so it takes the same steps on its own records:
+see `_score` in ai/selfplay/kernel_turns.py, and kernel_falls.py.
+"""
 
 from farkle.game.actions import Banked, Bumped, Event, Penalised
 from farkle.game.state import Player, changed

@@ -22,7 +22,8 @@ from farkle.game.actions import (
 from farkle.game.state import State
 
 _TURN_ENDS = frozenset([Banked, Farkled, Skipped])
-# Whether any other action ends a turn is known without playing it, which is far quicker.
+# Whether any other action ends a turn is known without playing it, as `Step.ends_turn` must.
+# So `Table.load` need not replay a game at each edit.
 MAY_END_A_TURN, ENDS_A_TURN = (Roll, Keep), (Bank, Total, Farkle, Skip)
 
 

@@ -57,7 +57,11 @@ def kinds_of(loadout: Loadout, which: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def promise(loadout: Loadout, die: int) -> tuple[float, int]:
-    """Sorts the dice that score least often first, and keeps equal dice together."""
+    """Sorts the dice that score least often first, and keeps equal dice together.
+
+    Advice goes by their worth, in `best_dice`. That needs numpy, and a save must replay alike in
+    every release.
+    """
     one, _, _, _, five, _, joker = loadout[die].chances
     return 2 * one + five + joker, kinds(loadout)[die]
 

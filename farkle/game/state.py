@@ -134,6 +134,7 @@ class State:
         return played_alone(self.players)
 
     def has_won(self, seat: int) -> bool:
+        """For counting wins. `winners` names a lone player too, as it marks the end of a game."""
         return seat in self.winners and not self.alone
 
     @property
@@ -365,6 +366,7 @@ def can_land(rules: Rules, score: int) -> bool:
 
 
 def check_scores(rules: Rules, scores: Sequence[int]) -> None:
+    """For a game that begins from them. amendments.py allows more, as saved sheets must replay."""
     if not all(score in range(rules.lowest_score, HIGHEST_SCORE + 1) for score in scores):
         span = f"from {rules.lowest_score:,} to {HIGHEST_SCORE:,}"
         raise BadInput(f"Under these rules, scores run {span}.")

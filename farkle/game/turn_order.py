@@ -1,4 +1,8 @@
-"""What follows a turn: the next player, a last round, a play-off or the end of the game."""
+"""What follows a turn: the next player, a last round, a play-off or the end of the game.
+
+The simulator can't compile these frozen players, so ai/selfplay/kernel_turns.py has its own walks
+to the next seat and the leaders.
+"""
 
 from typing import Literal
 
@@ -132,7 +136,7 @@ def next_to_play(state: State) -> tuple[int, bool]:
     """The next seat to play, and whether it begins a round."""
     players, following = state.players, (state.seat + 1) % len(state.players)
     if not (state.play_off or state.order or players[following].removed):
-        return following, following == 0
+        return following, following == 0  # a short cut round the rest, taken in nearly every turn
     order = _this_round(state)
     for seat in order[order.index(state.seat) + 1 :]:
         if not players[seat].removed:

@@ -32,7 +32,10 @@ def seeded_roller(seed: int) -> Roller:
 
 
 def next_throw(roller: Roller, state: State) -> Roll:
-    """The throw that is due, made with the mover's own dice."""
+    """The throw that is due, made with the mover's own dice.
+
+    A table may not load numpy, on which ai/selfplay/dice.py and `thrown_counts` throw theirs.
+    """
     if not state.player.loadout:
         return Roll(roller(state.dice_left))
     draw = getattr(roller, "draw", None) or secrets.SystemRandom().random

@@ -1,4 +1,7 @@
-"""Settings that the other rules would leave with no effect, and why."""
+"""Settings that the other rules would leave with no effect, and why.
+
+The solver's `essentials` drops these too, and also some that are allowed but play alike.
+"""
 
 from dataclasses import replace
 

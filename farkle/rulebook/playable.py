@@ -73,6 +73,7 @@ def _adds_something(rules: Rules, face: int) -> bool:
 
 
 def _endless(rules: Rules) -> str | None:
+    """By the odds of fair dice, which are quick to count. `_check_loadout` is for any others."""
     first_throws = [dice for dice, _ in throws(rules.dice)]
     pays = any(not paid.wins for _, paid in scoring_keeps(rules, rules.dice))
     if not pays or all(is_farkle(rules, dice) for dice in first_throws):
@@ -186,6 +187,7 @@ def playable_with(rules: Rules, dice: Iterable[Die]) -> Loadout:
 
 
 def _check_loadout(rules: Rules, loadout: Loadout) -> None:
+    """As `_endless`, but only by what the dice can throw, since their odds are slow to count."""
     if badge := badge_of(loadout):
         _check_badge(rules, badge)
         rules = rules_for(rules, loadout)

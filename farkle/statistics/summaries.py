@@ -65,7 +65,7 @@ Copy = TypeVar("Copy", bound=_Copy)
 
 def distinct(saved: Iterable[Copy]) -> list[Copy]:
     """A game that is saved twice, as by a host and a guest, counts once: by its fuller copy, or
-    else by the first."""
+    else by the first. Drills must start at once, so their `games_of` takes the latest."""
     copies = defaultdict[str, list[Copy]](list)
     for copy in saved:
         copies[copy.game].append(copy)

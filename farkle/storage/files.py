@@ -28,7 +28,10 @@ _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 @contextmanager
 def changing(path: Path) -> Iterator[None]:
     """Hold this from reading a file to writing it, so that no other farkle's change is lost.
-    Raises OSError."""
+    Raises OSError.
+
+    Unlike `lock`, it waits its turn, and locks another file, since this one is replaced.
+    """
     from filelock import FileLock, Timeout  # slow to import, and most commands change nothing
 
     make_folder(locks_folder())
@@ -93,7 +96,10 @@ def sync_folder(folder: Path) -> None:
 
 
 def lock(file: FileIO) -> bool:
-    """Claim an open file until it is closed or this process dies. False if it is taken."""
+    """Claim an open file until it is closed or this process dies. False if it is taken.
+
+    Unlike `changing`, it never waits, and any release and any path to the file can see it.
+    """
     try:
         if sys.platform == "win32":
             import msvcrt

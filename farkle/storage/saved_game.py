@@ -79,6 +79,7 @@ def game_of(table: Table) -> Game:
         turn_points=state.stake,
         dice_left=state.dice_left,
         showing=state.showing,
+        # Even a lone player, unlike `has_won`: readers take an empty list for a game in play.
         winners=[state.players[seat].name for seat in state.winners],
         offer=SavedOffer(stake=offer.stake, dice_left=offer.dice_left) if offer else None,
         moves=[spell(step.action) for step in table.moves],

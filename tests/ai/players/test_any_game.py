@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 
 from ai.players import endless
 from ai.players.registry import make_bot
+from ai.selfplay.match import gives_up
 from farkle import BadInput, Bank, Keep, Roll, apply, legal_actions, load_rules, new_game
 from farkle.game.actions import Fresh, Take
 from farkle.game.engine import choose
-from farkle.game.state import Offer, changed
+from farkle.game.state import MOST_PLAYERS, Offer, changed
 from farkle.rooms.bot_spec import BotSpec, bot_seat
 from farkle.storage.catalogue import parse_loadout
 from tests.kit import any_loadout, house_rules, play_out, table_for
@@ -43,6 +44,11 @@ def test_a_rich_piggyback_is_taken_and_a_poor_one_is_not(name):
     bot = make_bot(name, seed=1)
     for offer, answer in ((Offer(1000, 5), Take()), (Offer(150, 1), Fresh())):
         assert choose(bot, facing({"piggyback": True}, target=1100, offer=offer)) == answer
+
+
+def test_a_simulation_does_not_give_up_on_the_longest_game_that_a_table_allows():
+    turns = endless.LONGEST_GAME  # each
+    assert not gives_up(idle=turns, turns=turns * MOST_PLAYERS)
 
 
 def test_a_game_is_refused_if_no_seats_dice_can_outrun_the_penalty(monkeypatch):

@@ -56,6 +56,7 @@ def test_an_action_that_is_not_played_at_once_is_known_to_end_a_turn_or_not():
 
 def test_the_next_seat_and_the_ends_of_turns_are_the_same_the_quick_way():
     script = "roll 122346, keep 1, roll 52346, bank 5, take, total 300, fresh, farkle, skip"
+    script += ", remove C, farkle, farkle, farkle"
     moves = played(script, "classic", "piggyback=true", names="ABC").moves
     for move in moves:
         seating_given = changed(move.before, order=(0, 1, 2))
