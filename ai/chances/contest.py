@@ -17,10 +17,14 @@ from ai.solver.grid import (
     has_kingmakers,
     holds_points,
 )
-from farkle.game.state import State, changed, stake_or_offer
+from farkle.game.state import Player, State, changed, stake_or_offer
 from farkle.game.turn_order import contenders
 
 WAIT_IN_A_GAME, WAIT_FOR_A_COMMAND = 2, 15  # seconds of one core
+
+
+def _contending(state: State) -> tuple[Player, ...]:
+    return tuple(state.players[seat] for seat in contenders(state))
 
 
 def turn_start(state: State) -> State:
@@ -38,7 +42,7 @@ def grid_of(state: State) -> Grid | None:
 
     Four are solved only in a game so short that nobody would mind the wait.
     """
-    players = tuple(state.players[seat] for seat in contenders(state))
+    players = _contending(state)
     if len(players) == 2:
         return grid_for(state.rules, players)
     some_are_out = len(players) < len(state.names_in_order)  # of a play-off
@@ -60,7 +64,7 @@ def is_long(grid: Grid, *, playing: bool) -> bool:
 
 def check_size(state: State) -> None:
     """Raises BadInput, with the estimate, if the game would be too large to solve even for two."""
-    players = tuple(state.players[seat] for seat in contenders(state))
+    players = _contending(state)
     pairs = combinations(range(len(players)), 2)
     # Pairs with the same dice share a grid, so 20 players with fair dice need one call, not 190.
     by_dice = {(players[one].loadout, players[other].loadout): (one, other) for one, other in pairs}
@@ -73,7 +77,7 @@ def why_estimated(state: State) -> str | None:
 
     It follows "Approximate: ".
     """
-    rules, players = state.rules, [state.players[seat] for seat in contenders(state)]
+    rules, players = state.rules, _contending(state)
     offer = state.offer or state.taken
     if rules.undoes_banks:
         return "these rules can take back banked points, so later banks are taken as typical ones"

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.compute.arrays import Floats, Ints
-from ai.compute.rounding import ceil_div
+from ai.compute.rounding import bank_steps, ceil_div
 from ai.solver.grid import Grid
 from ai.solver.reading import Seats
 from ai.solver.scores import after_farkles, equalled, least_banks
-from ai.solver.turn import FORBIDDEN, Mover, to_gain
+from ai.solver.turn import FORBIDDEN, Mover, scaled
 from farkle.game.falls import after_bank
 from farkle.game.state import Player, State
 from farkle.rulebook.arithmetic import is_last_turn, penalty_due, replies
@@ -33,18 +33,18 @@ class Endings(NamedTuple):
     def scaled(self, held: int = 0) -> Floats:
         """The banks, on a scale where the farkle is 0 and a win 1. They start from `held` steps."""
         stakes, farkle = np.arange(self.banks.shape[-1]), self.farkle[:, None]
-        scaled: Floats = self.banks - farkle
-        alike = (scaled > -NOISE) & (scaled < NOISE)
-        scaled *= 1 / to_gain(farkle)
-        np.copyto(scaled, A_STEP * (held + stakes), where=alike)
-        np.copyto(scaled, 1.0, where=self.banks >= 1)
-        np.copyto(scaled, FORBIDDEN, where=stakes < self.least[:, None])
-        return scaled
+        alike = (self.banks > farkle - NOISE) & (self.banks < farkle + NOISE)
+        worths: Floats = scaled(self.banks, farkle)
+        np.copyto(worths, A_STEP * (held + stakes), where=alike)
+        np.copyto(worths, 1.0, where=self.banks >= 1)
+        low = slice(self.least.max(initial=0))
+        np.copyto(worths[..., low], FORBIDDEN, where=stakes[low] < self.least[:, None])
+        return worths
 
 
-def last_stakes(scaled: Floats) -> Ints:
+def last_stakes(worths: Floats) -> Ints:
     """By game, the last stake worth telling apart: the first from which every bank wins."""
-    short, last = (scaled != 1).any(axis=0), scaled.shape[-1] - 1  # short of a win
+    short, last = (worths != 1).any(axis=0), worths.shape[-1] - 1  # short of a win
     first = (last + 1 - short[:, ::-1].argmax(axis=1)) * short.any(axis=1)
     return np.asarray(np.minimum(first, last), np.int64)
 
@@ -150,8 +150,7 @@ class Planner(ABC):
         """The banks are counted from `held` points, which are at stake already."""
         seats, step = self.seats(at), self.grid.step
         score, mode = seats.scores[:, 0], seats.modes[:, 0]
-        short = np.maximum(least_banks(self.grid, score, mode), 1) - held
-        least = np.maximum(ceil_div(short, step), 0)
+        least = np.maximum(bank_steps(least_banks(self.grid, score, mode), step, held), 0)
         rows = self.horizon
         if not self.grid.chased:
             needed = ceil_div(self.rules.target - held - int(score.min()), step)

@@ -11,3 +11,9 @@ Whole = TypeVar("Whole", int, "Ints")
 def ceil_div(points: Whole, step: int) -> Whole:
     """How many steps it takes to cover these points."""
     return -(-points // step)
+
+
+def bank_steps(minimum: Whole, step: int, held: int = 0) -> Whole:
+    """The steps from a stake of `held` to the smallest bank, which is never of nothing."""
+    points: Whole = minimum + (minimum == 0) - held
+    return ceil_div(points, step)

@@ -22,6 +22,7 @@ from farkle.game.state import Player, State, nameless_game
 from farkle.rulebook.banking import opening_matters
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import MOST_POINTS, Rules
+from farkle.rulebook.scores import score_step
 
 MOST_SCORES = 2500
 MOST_STATES = 6000
@@ -106,8 +107,7 @@ def _ends(start: State, bot: Policy, takes: NDArray[np.bool_], wanted: Ints) -> 
 
 def _standings(rules: Rules, starts: set[int]) -> list[Player]:
     """Every way that a player could stand below the target, and perhaps a few more."""
-    step, lowest = point_step(rules), rules.lowest_score
-    unit = int(np.gcd(step, rules.flat_penalty))
+    unit, lowest = score_step(rules), rules.lowest_score
     odd_points = {score % unit for score in {*starts, lowest}}
     scores = [range(lowest + (odd - lowest) % unit, rules.target, unit) for odd in odd_points]
     streaks = range(rules.farkle_streak if rules.farkle_penalty else 1)

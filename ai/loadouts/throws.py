@@ -18,7 +18,7 @@ from farkle.rulebook.arithmetic import no_throw_left
 from farkle.rulebook.dice import SIDES
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import Sets
+from farkle.rulebook.scoring import Sets, left_after
 
 WON, FULL = 0, 1  # the node after a winning hand, and the node with all the dice
 ASIDE = len(SIDES)  # in place of a side's index, for a die that is not thrown
@@ -93,10 +93,10 @@ def graph(rules: Rules, dice: tuple[tuple[int, ...], ...]) -> Graph:
     def after(left: int, wins: bool, banks: Ending, sets: Sets, used: int) -> int:
         if wins:
             return WON
-        node = (left, sets, used) if left else (every_die, (), used)
+        node = (*left_after(left, every_die, sets), used)
         if (node, banks) in numbers:
             return numbers[node, banks]
-        if left or used or FULL in numbers.values():
+        if node != nodes[FULL] or FULL in numbers.values():
             numbers[node, banks] = len(nodes)
             nodes.append(node)
             endings.append(banks)

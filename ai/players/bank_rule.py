@@ -29,7 +29,7 @@ class BankRule:
         chosen = best_move(self.keeper, state)
         if not chosen.bank or state.must_bank or options(state)[chosen.keep.dice].wins:
             return chosen.move
-        left = left_after(state.rules, state.dice_left, len(chosen.keep.dice))[0]
+        left = left_after(state.dice_left - len(chosen.keep.dice), state.rules.dice)[0]
         if self.function(state.player.score, score_to_beat(state), chosen.stake, left):
             return chosen.bank
         return thrown_on(self.keeper, state, chosen)

@@ -110,7 +110,7 @@ def graph_arrays(rules: Rules, loadouts: tuple[Loadout, ...], by_face: bool) -> 
         scoring = np.int64(every_rules.index(graph.rules) << _RULES_SHIFT)
         pools = {dice: _pool(graph, dice) for dice in dict.fromkeys(n.dice for n in graph.nodes)}
         for number, (dice, sets, used) in enumerate(graph.nodes):
-            pool, offer = pools[dice], fair.taken(len(dice), sets)
+            pool, offer = pools[dice], graph.offers[number]
             nodes[theirs, number] = (
                 *(len(pool.slots), first_slot, first_throw),
                 *(bool(graph.loadout), len(dice), offer),
@@ -140,12 +140,10 @@ def graph_arrays(rules: Rules, loadouts: tuple[Loadout, ...], by_face: bool) -> 
         throw = tuple(side for n, side in enumerate(SIDES) for _ in range(code >> 3 * n & 7))
         sets, used = stages[code % (1 << _RULES_SHIFT) >> _SETS_SHIFT]
         shown.append(Shown(throw, sets, used, every_rules[code >> _RULES_SHIFT]))
-    offers = fair.nodes[: fair.width]
-    taken = [[graph.taken(len(dice), sets) for dice, sets, _ in offers] for graph in graphs]
     starts = _joined([np.zeros(2), _joined(sizes).cumsum()])
     throws = Throws(
         *(nodes, _joined(slots), _joined(tops, np.uint64), _joined(kinds), starts),
-        *(_joined(plays, np.int64), np.array(taken, np.int32)),
+        *(_joined(plays, np.int64), np.array([graph.takers for graph in graphs], np.int32)),
     )
     faces = Faces(_joined(sides), numbers.astype(np.int32), *_keeps(fair, shown), left)
     return Graphs(throws, faces, shown, _joined(classes), _joined(by_slot))

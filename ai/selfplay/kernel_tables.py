@@ -22,7 +22,7 @@ from ai.selfplay.kernel_turns import (
 from ai.selfplay.packing import (
     standing,
 )
-from farkle.rulebook.arithmetic import penalty_due
+from farkle.rulebook.arithmetic import may_take, penalty_due
 
 ROWS, WHOLE, NOTES, NOTED_ROWS, COLUMNS = range(5)  # where a table begins; store.py has its layout
 
@@ -99,7 +99,8 @@ def _usual_key(terms: KernelRules, bot: Any, game: Game, players: Players) -> in
     if bot.reads & _LEAD:
         key = mixed(key, behind_by(bot, game, players))
     if bot.reads & _FOLLOWER and not ends_play(terms, game, len(players)):
-        key = mixed(key, players[u64(following_of(game, len(players)))].opened)
+        taker = players[u64(following_of(game, len(players)))]
+        key = mixed(key, i64(may_take(terms, taker, minimum_of(terms, player) or terms.step)))
     if bot.reads & _PIT:
         key = mixed(key, minimum_of(terms, player))
     if bot.reads & _LATEST_BANK and penalty_due(terms, player.farkles):

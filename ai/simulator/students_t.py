@@ -4,6 +4,8 @@ from functools import lru_cache
 from math import cos, pi, sin, sqrt, tan
 from statistics import NormalDist
 
+from ai.turn.measures import bisected
+
 _MANY = 200  # degrees of freedom, from which the expansion about the normal is good to 1 in 10,000
 
 
@@ -23,8 +25,5 @@ def students_t(chance: float, freedom: float) -> float:
     if freedom >= _MANY:
         z = NormalDist().inv_cdf(1 - chance / 2)
         return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
-    low, high = 0.0, pi / 2
-    for _ in range(50):
-        angle = (low + high) / 2
-        low, high = (angle, high) if _within(angle, int(freedom)) < 1 - chance else (low, angle)
-    return sqrt(freedom) * tan(low)
+    angle = bisected(lambda angle: _within(angle, int(freedom)) < 1 - chance, 0, pi / 2, 50)
+    return sqrt(freedom) * tan(angle)

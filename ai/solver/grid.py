@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import gcd, prod
 from typing import Any
 
-from ai.compute.rounding import Whole, ceil_div
+from ai.compute.rounding import bank_steps, ceil_div
 from farkle.errors import BadInput
 from farkle.game.state import Player, nameless_game
 from farkle.rulebook.arithmetic import next_streak, penalty_due, replies
@@ -16,7 +16,7 @@ from farkle.rulebook.banking import least_bank, opening_matters, pits_in_play
 from farkle.rulebook.dice import Loadout, all_ordinary, kinds, unnamed
 from farkle.rulebook.odds import point_step, richest_hand
 from farkle.rulebook.rules import MOST_POINTS, Rules
-from farkle.rulebook.scores import score_offsets, without_history
+from farkle.rulebook.scores import score_offsets, score_step, without_history
 from farkle.rulebook.scoring import possible_sets, rules_for
 from farkle.text import duration
 
@@ -44,12 +44,6 @@ LIMITS = Limits(600, 1 << 30)
 def hold_to(seconds: int, size: int) -> None:
     """Lower the limits for the rest of this process, as a server must."""
     LIMITS.seconds, LIMITS.bytes = seconds, size
-
-
-def bank_steps(minimum: Whole, step: int) -> Whole:
-    """The smallest bank in steps, which is never none."""
-    points: Whole = minimum + (minimum == 0)
-    return ceil_div(points, step)
 
 
 def by_the_score(rules: Rules) -> bool:
@@ -199,7 +193,7 @@ def _counts_odd_points(plain: Rules, seats: int) -> bool:
 
 def _unit(rules: Rules, players: Sequence[Player], seats: int) -> int:
     plain = essentials(rules)
-    unit = gcd(point_step(rules), plain.flat_penalty)
+    unit = score_step(plain)
     if not _counts_odd_points(plain, seats):
         return unit
     starts = (head_start(rules, player.loadout) for player in players)

@@ -31,45 +31,34 @@ _WORTH_SHARING = 100_000  # options to look at, which take longer than waking an
 
 
 @inlined
-def _throw(
-    table: Array, here: Any, throws: Program, known: Any, node: Any, illegal: float | None
-) -> Any:
-    """The mean, over a node's throws in one list, of the best option.
+def _throw(mine: Any, shares: Any, throws: Program, at: Any, illegal: float | None) -> Any:
+    """Over a node's throws, the mean of one player's share in the option that the mover takes.
 
-    `illegal` is FORBIDDEN if a throw can have no legal move, which makes it a farkle; or else None.
+    `mine` is the mover's table and row. `shares` is a rival's, or None for the mover's own share.
+    `at` is the list of throws, and the node. `illegal` is FORBIDDEN if a throw can have no legal
+    move, which makes it a farkle; or else None.
     """
-    places, runs, one = throws.places, throws.runs, u64(1)
-    mean, zero = spread(throws.won[known, node]), spread(table.dtype.type(0))
+    places, runs, (known, node), one = throws.places, throws.runs, at, u64(1)
+    kind = throws.chances.dtype.type
+    zero = spread(kind(0))
+    mean = spread(throws.won[at]) if shares is None else zero
     for run in range(throws.firsts[known, node], throws.firsts[known, node + one]):
-        size, at, total = runs[run, 0], runs[run, 1], zero
+        size, first, total = runs[run, 0], runs[run, 1], zero
         for n in range(runs[run, 2], runs[run + one, 2]):
-            best = load(table, here, places[at])
-            for other in range(at + one, at + size):
-                best = larger(best, load(table, here, places[other]))
+            best = share = load(*mine, places[first])
+            if shares is not None:
+                share = load(*shares, places[first])
+            for other in range(first + one, first + size):
+                worth = load(*mine, places[other])
+                if shares is None:
+                    best = share = larger(best, worth)
+                else:
+                    share = where_above(worth, best, load(*shares, places[other]), share)
+                    best = larger(worth, best)
             if illegal is not None:
-                best = where_above(best, spread(table.dtype.type(illegal)), best, zero)
-            total, at = multiply_add(spread(throws.chances[n]), best, total), at + size
-        mean = multiply_add(spread(table.dtype.type(1)), total, mean)
-    return mean
-
-
-@inlined
-def _rivals_throw(
-    mine: Array, here: Any, theirs: Array, there: Any, throws: Program, known: Any, node: Any
-) -> Any:
-    """The mean of one rival's share, in the options that are best for the mover."""
-    places, runs, one = throws.places, throws.runs, u64(1)
-    mean = zero = spread(mine.dtype.type(0))
-    for run in range(throws.firsts[known, node], throws.firsts[known, node + one]):
-        size, at, total = runs[run, 0], runs[run, 1], zero
-        for n in range(runs[run, 2], runs[run + one, 2]):
-            best, share = load(mine, here, places[at]), load(theirs, there, places[at])
-            for other in range(at + one, at + size):
-                worth = load(mine, here, places[other])
-                share = where_above(worth, best, load(theirs, there, places[other]), share)
-                best = larger(worth, best)
-            total, at = multiply_add(spread(throws.chances[n]), share, total), at + size
-        mean = multiply_add(spread(mine.dtype.type(1)), total, mean)
+                share = where_above(best, spread(kind(illegal)), share, zero)
+            total, first = multiply_add(spread(throws.chances[n]), share, total), first + size
+        mean = multiply_add(spread(kind(1)), total, mean)
     return mean
 
 
@@ -127,7 +116,7 @@ def _rivals_shares(
     `at` is the list of throws, and the node.
     """
     (rows, width, _), (stakes, offers, _) = space.best.shape, space.banks.shape
-    (known, node), here = at, (space.end - top + row) * width
+    (_, node), here = at, (space.end - top + row) * width
     offer, barred = row * offers + throws.offers[node], throws.barred[node]
     bank = load(space.banks, offer, 0)
     thrown = noted or barred or any_above(mean, bank)
@@ -135,7 +124,7 @@ def _rivals_shares(
         there, banks = rival * rows * width + here, rival * stakes * offers
         share = banked = load(rivals.banks, banks + offer, 0)
         if thrown:
-            share = _rivals_throw(space.best, here, rivals.best, there, throws, known, node)
+            share = _throw((space.best, here), (rivals.best, there), throws, at, None)
         if noted:
             asked = (rival * stakes + row) * space.throws.shape[1] + space.asked[node]
             store(rivals.throws, asked, share)
@@ -175,13 +164,12 @@ def _work_back(
             noted, barred = row < wanted and asked >= 0, throws.barred[u64(node)]
             # A throw is skipped if it is too risky even with a win for every keep. That saves
             # 14% of the kernel's time on `facebook`.
-            mean = spread(throws.scoring[u64(node)])
+            mean, at = spread(throws.scoring[u64(node)]), (u64(known), u64(node))
             if noted or barred or any_above(mean, load(banks, offer, 0)):
-                mean = _throw(best, here, throws, u64(known), u64(node), illegal)
+                mean = _throw((best, here), None, throws, at, illegal)
             if noted:
                 store(space.throws, row * space.throws.shape[1] + asked, mean)
             if rivals is not None:
-                at = u64(known), u64(node)
                 _rivals_shares(space, rivals, row, top, noted, mean, throws, at)
             if row == top:
                 continue

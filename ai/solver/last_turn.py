@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ai.compute.arrays import Array, Floats, Ints
-from ai.compute.rounding import ceil_div
-from ai.solver.grid import MOST_STAKES, NEVER, Grid, bank_steps
+from ai.compute.rounding import bank_steps, ceil_div
+from ai.solver.grid import MOST_STAKES, NEVER, Grid
 from ai.solver.turn import FORBIDDEN, Mover, after_offer, movers, scaled, unscaled, work_back
 from ai.turn.graph import FULL
 from farkle.errors import BadInput

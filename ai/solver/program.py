@@ -61,7 +61,7 @@ class _Throws(NamedTuple):
 
 def _throws(graph: TurnGraph, columns: Columns, span: int) -> tuple[_Throws, Array]:
     """The throws with no winning hand; and by node, the chance of the others."""
-    codes = (columns.of(graph) + 1) * span + np.minimum(graph.points // graph.step, span - 1)
+    codes = (columns.of(graph) + 1) * span + graph.steps(span - 1)
     small = np.int16 if (len(columns.nodes) + 1) * span < 1 << 15 else np.int32
     node, chances, offered = graph.throws
     wins = np.append(graph.wins, False)[offered].any(axis=1)

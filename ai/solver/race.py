@@ -13,7 +13,8 @@ import numpy as np
 
 from ai import Progress
 from ai.compute.arrays import Array, Floats, Ints
-from ai.solver.grid import NEVER, Grid, bank_steps, by_the_score
+from ai.compute.rounding import bank_steps
+from ai.solver.grid import NEVER, Grid, by_the_score
 from ai.solver.last_round import LastRound
 from ai.solver.last_turn import LastTurns
 from ai.solver.layout import Layout, Slots, points, steps_to_target

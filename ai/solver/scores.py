@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ai.compute.arrays import Ints
 from ai.solver.grid import Grid
+from farkle.rulebook.arithmetic import fits
 from farkle.rulebook.banking import least_bank
 from farkle.rulebook.scores import bumped_to
 
@@ -31,6 +32,15 @@ def least_banks(grid: Grid, scores: Ints, modes: Ints) -> Ints:
     return _asked(
         lambda score, mode: least_bank(grid.rules, score, opened=grid.opened(mode)), scores, modes
     )
+
+
+def overshot(grid: Grid, scores: Ints) -> NDArray[np.bool_]:
+    """Is a turn that would end on these scores lost, under an exact finish?
+
+    Whether its last keep may land is for the turn graph, which yields only totals that could bank.
+    """
+    rules = grid.rules
+    return np.asarray(~fits(scores, rules.target, may_land=True, wins=False) & rules.exact_finish)
 
 
 def after_farkles(grid: Grid, scores: Ints, modes: Ints) -> tuple[Ints, Ints]:

@@ -1,6 +1,7 @@
 """A solved game, and my chance against one rival as I end a turn, with that rival to throw."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
@@ -176,8 +177,10 @@ class RoundsSolution(Solution):
         left = 2 * pairs.rounds_left + 1 - pairs.second
         return left, np.minimum(left, len(self.table) - 1 - left % 2)
 
-    def _lead(self, pairs: Pairs) -> Floats:
-        return (pairs.score - pairs.rival_score) / self.grid.step
+    def _place(self, pairs: Pairs) -> Floats:
+        """That of my lead in the table."""
+        middle: int = self.table.shape[-1] // 2
+        return (pairs.score - pairs.rival_score) / self.grid.step + middle
 
     def _weight(self, pairs: Pairs) -> Floats:
         """[game, 1]: what a lead counts for in the table, which may have fewer turns to go."""
@@ -187,28 +190,31 @@ class RoundsSolution(Solution):
     def _shrunk(self, pairs: Pairs, mode: Ints, steps: Ints) -> Floats:
         """[game, n]: the place in the table that stands for my lead and so many steps more."""
         level = self._level[self._to_go(pairs)[1], mode, pairs.rival_mode][:, None]
-        places = self._lead(pairs)[:, None] + steps + self.table.shape[-1] // 2
+        places = self._place(pairs)[:, None] + steps
         return np.asarray(level + (places - level) * self._weight(pairs))
 
     def _at(self, pairs: Pairs, mode: Ints, rows: int) -> Array:
-        """Leads a whole step apart are read as one run, where `_between` gathers each."""
-        (left, known), width = self._to_go(pairs), self._padded.shape[-1]
-        place = (self._lead(pairs) + width // 2).clip(0, width - rows - 1)
-        runs = sliding_window_view(self._padded, rows + 1, axis=-1)
-        run = runs[known, mode, pairs.rival_mode, place.astype(np.int64)]
-        chances: Array = run[:, :-1] + np.diff(run) * (place % 1).astype(np.float32)[:, None]
-        if (early := known < left).any():
-            plane = known[early], mode[early], pairs.rival_mode[early]
+        """[game, n]: my chance with n steps more."""
+        left, known = self._to_go(pairs)
+        plane = known, mode, pairs.rival_mode
+        chances: Array = self._read(plane, self._place(pairs), rows)
+        if (early := known < left).any():  # where the places are less than a step apart
             shrunk = self._shrunk(pairs.take(early), mode[early], np.arange(rows))
-            chances[early] = self._between(plane, shrunk + (width - self.table.shape[-1]) // 2)
+            chances[early] = self._read([index[early, None] for index in plane], shrunk, 1)[..., 0]
         return chances
 
-    def _between(self, plane: tuple[Ints, ...], places: Floats) -> Array:
-        """The padded table, read at places that need not be whole."""
-        places = places.clip(0, self._padded.shape[-1] - 2)
-        below, planes = places.astype(np.int64), [index[:, None] for index in plane]
-        low, high = self._padded[*planes, below], self._padded[*planes, below + 1]
-        return np.asarray(low + (high - low) * (places - below))
+    def _read(self, plane: Sequence[Ints], places: Floats, rows: int) -> Array:
+        """[..., n]: the table, n whole steps on from places that need not be whole.
+
+        Reading those as one run takes a sixth of the time of reading each place.
+        """
+        width = self._padded.shape[-1]
+        places = (places + (width - self.table.shape[-1]) // 2).clip(0, width - rows - 1)
+        below = places.astype(np.int64)
+        runs = sliding_window_view(self._padded.ravel(), rows)
+        first = np.ravel_multi_index([*plane, 0], self._padded.shape) + below
+        low, high, part = runs[first], runs[first + 1], (places - below).astype(np.float32)
+        return np.asarray(low + (high - low) * part[..., None])
 
     def chance(self, pairs: Pairs) -> Floats:
         return self._at(pairs, pairs.mode, 1)[:, 0].astype(np.float64)
@@ -218,7 +224,7 @@ class RoundsSolution(Solution):
 
     def _row(self, pairs: Pairs, stakes: Ints) -> tuple[Ints, Ints]:
         (left, known), size = self._to_go(pairs), self.table.shape[-1]
-        places = self._lead(pairs)[:, None].round() + size // 2
+        places = self._place(pairs)[:, None].round()
         if (early := known < left).any():  # a turn whose bank ends where `_at` reads it
             ends = self._shrunk(pairs, np.zeros_like(pairs.mode), stakes)
             places = np.where(early[:, None], ends.round() - stakes.clip(0, self.horizon), places)

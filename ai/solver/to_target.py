@@ -61,7 +61,7 @@ class _Sweeps:
         throws = race.play(wave.turns, farkle, race.stakes(wave), self._rough)
         if throws.shape[1] > 1:
             race.record_offers(wave, unscaled(throws.T, farkle).T)
-        left = (1 - farkle) * (1 - np.minimum(throws[:, 0, 0, 0], 1, dtype=np.float64))
+        left = 1 - unscaled(np.minimum(throws[:, 0, 0, 0], 1), farkle)
         changes[wave.results], table[wave.results] = left - table.take(wave.results), left
 
     def sweep(self, bold: bool, progress: Progress) -> float:

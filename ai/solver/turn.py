@@ -21,7 +21,7 @@ import numpy as np
 
 from ai.compute.arrays import Array, Floats, Ints
 from ai.solver.grid import Grid
-from ai.turn.graph import FULL, TurnGraph, turn_graph
+from ai.turn.graph import TurnGraph, turn_graph
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import unforced
@@ -52,12 +52,8 @@ class Mover:
     def __init__(self, rules: Rules, loadout: Loadout) -> None:
         self.rules = rules
         self.graph = graph = turn_graph(rules, loadout)
-        left = [(len(node.dice), node.sets) for node in graph.nodes]
-        if not rules.piggyback:
-            left = [left[FULL]] * len(left)
-        offers = sorted(set(left), key=lambda offer: (-offer[0], offer[1]))
-        self.offers = np.array([offers.index(offer) for offer in left])  # by node
-        self.takers = np.array([graph.taken(*offer) for offer in offers])  # by offer: its node
+        self.offers = graph.offers * rules.piggyback  # without that rule, all start afresh
+        self.takers = graph.takers[: self.offers.max() + 1]
 
     def graph_at(self, steps: int) -> TurnGraph:
         """The graph so many steps before the last stake."""
@@ -67,7 +63,7 @@ class Mover:
 
     def reach(self, top: int) -> int:
         """The most steps that a keep looks ahead, in a turn whose last stake is `top`."""
-        return min(int(self.graph.points.max(initial=0)) // self.graph.step, top + 1)
+        return int(self.graph.steps(top + 1).max(initial=0))
 
     @cached_property
     def columns(self) -> Columns:
@@ -141,7 +137,7 @@ def work_back(player: Mover, banks: Floats, win: float = 1.0, *, shared: bool = 
     flat, throws = best.reshape(-1, *banks.shape[2:]), np.empty_like(best[: top + 1, :nodes])
     for stake in range(top, -1, -1):
         if graph is not (graph := player.graph_at(top - stake)):
-            places = np.minimum(graph.points // graph.step, reach) * width + columns.of(graph)
+            places = graph.steps(reach) * width + columns.of(graph)
             winners = np.flatnonzero(graph.wins)
         worths = flat[stake * width :].take(places, axis=0)
         if len(winners):
@@ -162,21 +158,25 @@ def to_gain(farkle: Any) -> Any:
 
 def scaled(chance: Any, farkle: Any) -> Any:
     """The worth of the mover's chance, on the scale where their chance after a farkle is 0."""
-    return (chance - farkle) / to_gain(farkle)
+    worth = chance - farkle
+    worth *= 1 / to_gain(farkle)  # in place for arrays; and a compiled loop then divides only once
+    return worth
 
 
 def unscaled(worth: Any, farkle: Any) -> Any:
     return farkle + (1 - farkle) * worth
 
 
-def scaled_shares(chances: Array, farkle: Floats) -> Floats:
-    """From everyone's chances after a bank, on the last axis, and the mover's after a farkle.
+def scaled_share(mine: Any, theirs: Any, farkle: Any) -> Any:
+    """`scaled`, given the rivals' chances in all too. This form keeps its precision both for a
+    hopeless player and for one who is almost sure to win."""
+    return mine - farkle / to_gain(farkle) * theirs
 
-    The mover's worth is as `scaled` has it, in a form that keeps its precision both for a hopeless
-    player and for one who is almost sure to win.
-    """
+
+def scaled_shares(chances: Array, farkle: Floats) -> Floats:
+    """From everyone's chances after a bank, on the last axis, and the mover's after a farkle."""
     shares = chances.astype(np.float64)
-    shares[..., 0] -= farkle / to_gain(farkle) * shares[..., 1:].sum(axis=-1)
+    shares[..., 0] = scaled_share(shares[..., 0], shares[..., 1:].sum(axis=-1), farkle)
     return shares
 
 
@@ -184,7 +184,7 @@ def after_banks(shares: Array, farkle: Floats) -> Floats:
     """Undoes `scaled_shares` for a throw: each player's chance that the turn ends well for the
     mover, and that they then win. What is missing from 1 is the chance of a farkle."""
     chances = shares.astype(np.float64)
-    chances[..., 0] += farkle / to_gain(farkle) * chances[..., 1:].sum(axis=-1)
+    chances[..., 0] = scaled_share(chances[..., 0], -chances[..., 1:].sum(axis=-1), farkle)
     np.maximum(chances, 0, out=chances)
     return np.asarray(chances / np.maximum(chances.sum(axis=-1, keepdims=True), 1))
 

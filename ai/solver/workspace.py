@@ -6,9 +6,18 @@ import numpy as np
 
 from ai.compute.arrays import Array, Ints
 from ai.compute.jit import inlined, share, u64
-from ai.solver.turn import FORBIDDEN, Banks, Turns, after_offer, slot_at, to_gain
+from ai.solver.turn import (
+    FORBIDDEN,
+    Banks,
+    Turns,
+    after_offer,
+    scaled,
+    scaled_share,
+    slot_at,
+    to_gain,
+)
 
-share(after_offer, slot_at, to_gain)
+share(after_offer, scaled, scaled_share, slot_at, to_gain)
 
 
 class Workspace(NamedTuple):
@@ -45,18 +54,18 @@ def _fill_row(
     farkle: float,
 ) -> None:
     """Scale one bank into a lane, as `_scaled_banks` in turn.py does."""
-    table, offers, scale = banks.table, banks.offers, 1 / to_gain(farkle)
+    table, offers = banks.table, banks.offers
     for offer in range(u64(offers.shape[1])):
         if rivals is None:
             chance = after_offer(table[cell, 0], np.float64(offers[slot, offer, 0]))
-            space.banks[row, offer, lane] = (chance - farkle) * scale
+            space.banks[row, offer, lane] = scaled(chance, farkle)
             continue
         taken = offers[slot, offer, 1] > table[cell, 1]
         worth = np.float64(offers[slot, offer, 0] if taken else table[cell, 0])
         for column in range(u64(1), u64(table.shape[1])):
             chance = offers[slot, offer, column] if taken else table[cell, column]
             rivals.banks[column - u64(1), row, offer, lane] = chance
-            worth -= farkle * scale * chance
+            worth = scaled_share(worth, chance, farkle)
         space.banks[row, offer, lane] = worth
 
 
@@ -84,11 +93,11 @@ def fill_lane(
     # time on `facebook`.
     if rivals is None and out.shape[1] == 1 and turns.slots[n] == 1:
         source, last = u64(start + turns.least[n] * banks.stride), max(first + top, allowed)
-        table, scale = banks.table, 1 / to_gain(farkle)
+        table = banks.table
         for row in range(u64(allowed), u64(last)):
-            out[row, 0, lane] = (table[source, 0] - farkle) * scale
+            out[row, 0, lane] = scaled(table[source, 0], farkle)
             source += u64(banks.stride)
-        settled = (table[start + top * banks.stride, 0] - farkle) * scale
+        settled = scaled(table[start + top * banks.stride, 0], farkle)
         for row in range(u64(last), u64(end)):
             out[row, 0, lane] = settled
     else:

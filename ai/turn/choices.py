@@ -16,7 +16,7 @@ from farkle.game.engine import legal_actions, risks_nothing, safest_first
 from farkle.game.lettering import kinds_of, lettered
 from farkle.game.state import State, options, penalty_points
 from farkle.game.turn_order import contenders, ends_play, next_to_play
-from farkle.rulebook.arithmetic import may_piggyback, penalty_due
+from farkle.rulebook.arithmetic import may_take, penalty_due
 from farkle.rulebook.banking import least_bank
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
@@ -65,11 +65,15 @@ def net_points(state: State, cost: float, cap: int = 0, one_by_one: int = QUICK)
 
 
 def handed_on(state: State) -> float:
-    """How much a piggyback on this turn's bank would matter: 1 against a single rival."""
+    """How much a piggyback on this turn's bank would matter: 1 against a single rival.
+
+    One table serves every stake, so all count as offered if the least bank would be.
+    """
     if not state.rules.piggyback or len(seats := contenders(state)) < 2 or ends_play(state):
         return 0
     following = state.players[next_to_play(state)[0]]
-    return 1 / (len(seats) - 1) if may_piggyback(state.rules, opened=following.opened) else 0
+    offered = may_take(state.rules, following, state.minimum or point_step(state.rules))
+    return offered / (len(seats) - 1)
 
 
 def penalty(state: State) -> int:

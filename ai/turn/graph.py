@@ -12,7 +12,7 @@ leads there is either banked or lost.
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
-from itertools import combinations, combinations_with_replacement, product
+from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +30,7 @@ from farkle.rulebook.banking import may_bank
 from farkle.rulebook.dice import ORDINARY, Loadout, first_free, kinds, sides_of, unnamed
 from farkle.rulebook.in_force import within_a_turn
 from farkle.rulebook.odds import point_step
-from farkle.rulebook.rules import Dice, Rules
+from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import (
     Sets,
     left_after,
@@ -38,7 +38,6 @@ from farkle.rulebook.scoring import (
     rules_for,
     sets_after,
     unforced,
-    worth,
 )
 
 FULL = 0  # the node on which a fresh turn begins
@@ -69,8 +68,9 @@ class TurnGraph:
         rules = rules_for(rules, loadout)
         self.rules, self.loadout, self.room, self.step = rules, loadout, room, point_step(rules)
         self._dice = loadout or (ORDINARY,) * rules.dice
-        self.kinds = kinds(self._dice)
-        sizes, places = range(rules.dice, 0, -1), range(rules.dice)
+        self.kinds, self._sides = kinds(self._dice), sides_of(self._dice)
+        self._every = places = tuple(range(rules.dice))
+        sizes = range(rules.dice, 0, -1)
         pools = dict.fromkeys(self._firsts(dice) for n in sizes for dice in combinations(places, n))
         layer = [(dice, sets) for dice in pools for sets in possible_sets(rules, len(dice))]
         self.nodes = tuple(Node(*each, used) for used in range(rules.throws + 1) for each in layer)
@@ -90,11 +90,8 @@ class TurnGraph:
 
     def _find_node(self, dice: tuple[int, ...], sets: Sets, used: int = 0) -> int:
         """The node at which these of the loadout's dice are left."""
-        return self._index[self._thrown_next(self._firsts(dice), sets)] + used * self.width
-
-    def _thrown_next(self, left: tuple[int, ...], sets: Sets) -> Node:
-        count, sets = left_after(self.rules, len(left), 0, sets)
-        return Node(left or tuple(range(count)), sets)
+        thrown = left_after(self._firsts(dice), self._every, sets)
+        return self._index[Node(*thrown)] + used * self.width
 
     def later(self, node: int) -> int:
         """The same dice, with one more throw used."""
@@ -108,6 +105,16 @@ class TurnGraph:
     def taken_at(self) -> Array:
         """By node: that of a player who piggybacks on a bank made there."""
         return np.array([self.taken(len(node.dice), node.sets) for node in self.nodes])
+
+    @cached_property
+    def takers(self) -> Array:
+        """By offer: its taker's node. An offer's number is the node of so many fair dice."""
+        return np.unique(self.taken_at)
+
+    @cached_property
+    def offers(self) -> Array:
+        """By node: what a bank made there offers."""
+        return self.takers.searchsorted(self.taken_at)
 
     def node_of(self, state: State) -> int:
         """The node that is showing or about to be thrown, or else that a piggyback offers."""
@@ -140,26 +147,19 @@ class TurnGraph:
         most = [0, *pays][bisect_right(pays, room)]
         return _graph(self.rules, self.loadout, most if most + 1 in pays else most + 1)
 
+    @property
+    def _every_keep(self) -> "TurnGraph":
+        """The graph with each keep that an exact finish may call for, whatever the room."""
+        return _graph(unforced(self.rules, exact=True), self.loadout, None)
+
     @cached_property
     def _unable_to_land(self) -> set[int]:
         """The points of each keep that may not end an exact finish."""
-        every = _graph(unforced(self.rules, exact=True), self.loadout, None)
-        return set(every.points[~every.may_land].tolist())
+        return set(self._every_keep.points[~self._every_keep.may_land].tolist())
 
     @cached_property
     def _all_pays(self) -> list[int]:
-        starts = {(len(node.dice), node.sets) for node in self.nodes}
-        every = (
-            worth(self.rules, dice, sets)
-            for count, sets in starts
-            for size in range(1, count + 1)
-            for dice in combinations_with_replacement(self._sides, size)
-        )
-        return sorted({paid.points for paid in every if paid})
-
-    @cached_property
-    def _sides(self) -> Dice:
-        return sides_of(self._dice)
+        return sorted(set(self._every_keep.points.tolist()))
 
     def faces(self, dice: tuple[int, ...]) -> tuple[list[int], Array, Array]:
         """Every throw of these dice: the dice in some order, each one's side, and its chance.
@@ -186,7 +186,7 @@ class TurnGraph:
         first, alike = distinct_rows(found)
         lefts = [self._firsts(die for n, die in enumerate(dice) if not row[n]) for row in subsets]
         leads = {
-            sets: [self._index.get(self._thrown_next(left, sets), FULL) for left in lefts]
+            sets: [self._index.get(Node(*left_after(n, self._every, sets)), FULL) for n in lefts]
             for sets in set(legal.sets)
         }
         edges = legal.codes[:, None] * len(self.nodes) + [leads[sets] for sets in legal.sets]
@@ -265,6 +265,10 @@ class TurnGraph:
         """By edge: its points, with a winning hand as A_WIN more."""
         return np.asarray(self.points + A_WIN * self.wins)
 
+    def steps(self, most: int) -> Array:
+        """By edge: its points in steps, up to `most`."""
+        return np.asarray(np.minimum(self.points // self.step, most))
+
     @property
     def gain(self) -> Array:
         """By node: the most points that one throw can be expected to add."""
@@ -332,16 +336,7 @@ class TurnGraph:
 
     @cached_property
     def _blocks(self) -> tuple[list[Array], Array]:
-        """The throws in blocks of about equally many edges, so that little is padding; then each
-        throw's place in the blocks."""
-        node, _, offered = self.throws
-        sizes = np.count_nonzero(offered != NO_EDGE, axis=1)
-        block = np.ceil(np.log2(np.maximum(sizes, 4)) * (1 if len(node) < 2000 else 3))
-        order, blocks = np.argsort(block.astype(np.int8), kind="stable"), []
-        for rows in np.split(order, np.flatnonzero(np.diff(block[order])) + 1):
-            edges = offered[rows, : sizes[rows].max(initial=1)].T.astype(np.intp, "C")
-            blocks.append(np.where(edges == NO_EDGE, edges[0], edges))
-        return blocks, np.argsort(order)
+        return self.throws.in_blocks()
 
     @cached_property
     def _dense(self) -> tuple[Array, Array] | None:

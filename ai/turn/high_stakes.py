@@ -1,17 +1,19 @@
 """How a turn on the turn graph goes when much is at stake, and how far it can get."""
 
 from functools import lru_cache
-from math import inf, log
+from math import exp, inf, log
 from typing import NamedTuple
 
 import numpy as np
 
 from ai.compute.arrays import Array
 from ai.turn.graph import FULL, TurnGraph, turn_graph
+from ai.turn.measures import bisected
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 
 _MOST_THROWS = 1000  # that are looked ahead. Most dice settle in tens
+_LEAST_RATE = 1e-12
 _HIGHEST = 1e15  # no turn that settles gets this far, and a float holds it exactly
 
 
@@ -79,10 +81,8 @@ def longest_turn(rules: Rules, loadout: Loadout, chance: float) -> float:
             means = graph.mean_best(growth * means[graph.leads_to])
         return float(means[FULL])
 
-    low, high = 1e-12, 1.0
-    if mean_growth(low) > 1:
+    if mean_growth(_LEAST_RATE) > 1:
         return inf
-    while high > 1.02 * low:
-        rate = (low * high) ** 0.5
-        low, high = (low, rate) if mean_growth(rate) > 1 else (rate, high)
-    return -log(chance) / low
+    # The rate may be of any size, so its logarithm is sought, to within 2% of the rate.
+    rate = exp(bisected(lambda power: mean_growth(exp(power)) <= 1, log(_LEAST_RATE), 0, 11))
+    return -log(chance) / rate

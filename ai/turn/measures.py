@@ -53,6 +53,14 @@ def best_average(
     return supposing(root(lambda mean: mean - supposing(mean).points, worth(0), 10**-digits, 1))
 
 
+def bisected(holds: Callable[[float], bool], low: float, high: float, times: int) -> float:
+    """About the highest number at which something `holds`, by halving the range so many times."""
+    for _ in range(times):
+        middle = (low + high) / 2
+        low, high = (middle, high) if holds(middle) else (low, middle)
+    return low
+
+
 def root(miss: Callable[[float], float], guess: float, within: float, least: float = 1e-3) -> float:
     """Where a function is 0, by the secant method. Its slope is near 1, and at least `least`."""
     before, slope = miss(guess), 1.0

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from ai import Progress
 from ai.compute.arrays import Array, Floats, Ints
-from ai.compute.rounding import ceil_div
+from ai.compute.rounding import bank_steps, ceil_div
 from ai.turn.graph import FULL, MOST_POLICIES, TurnGraph, turn_graph
 from ai.turn.high_stakes import high_stakes
 from ai.turn.measures import A_WIN, QUICK, root, stake_grid
@@ -270,7 +270,7 @@ class StakeValues:
         """
         step, nodes = self.graph.step, np.arange(len(self.graph.nodes))
         never = ceil_div(self.terms.cap, step) if self.terms.cap else 1 << 34
-        low = np.full(len(nodes), min(max(ceil_div(self.terms.minimum, step), 1), never))
+        low = np.full(len(nodes), min(bank_steps(self.terms.minimum, step), never))
         high = np.full(len(nodes), never)
         if self.terms.exact and len(every := np.arange(low[0], never)):  # so each stake is tried
             there = holds(every[:, None] * step, self.look_ahead(every * step).T)

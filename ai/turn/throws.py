@@ -19,6 +19,18 @@ class Throws(NamedTuple):
     chances: Array
     offered: Array  # [throw, n]: its edges, and then NO_EDGE
 
+    def in_blocks(self) -> tuple[list[Array], Array]:
+        """The throws in blocks of about equally many edges, so that little is padding; then each
+        throw's place in the blocks."""
+        node, _, offered = self
+        sizes = np.count_nonzero(offered != NO_EDGE, axis=1)
+        block = np.ceil(np.log2(np.maximum(sizes, 4)) * (1 if len(node) < 2000 else 3))
+        order, blocks = np.argsort(block.astype(np.int8), kind="stable"), []
+        for rows in np.split(order, np.flatnonzero(np.diff(block[order])) + 1):
+            edges = offered[rows, : sizes[rows].max(initial=1)].T.astype(np.intp, "C")
+            blocks.append(np.where(edges == NO_EDGE, edges[0], edges))
+        return blocks, np.argsort(order)
+
 
 def distinct_rows(rows: Array) -> tuple[Array, Array]:
     """The index of one row of each kind, and the kind of each row."""

@@ -169,7 +169,7 @@ def _set_aside(state: State, move: Keep | Bank) -> Outcome:
         how: Literal["hand", "exact"] = "hand" if any(h.wins for h in paid.parts) else "exact"
         return _won(state, kept.stake, how, kept)
     sets = sets_after(rules, state.sets, paid) if rules.add_to_triple else ()
-    left, sets = left_after(rules, state.dice_left, len(dice), sets)
+    left, sets = left_after(state.dice_left - len(dice), rules.dice, sets)
     if banks:
         offer = Offer(kept.stake, left, sets) if rules.piggyback else None
         players, banked = after_bank(rules, state.players, state.seat, kept.stake)

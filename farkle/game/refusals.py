@@ -239,5 +239,6 @@ def _leads_to(state: State, dice: Dice, paid: Score, gain: int) -> bool:
     wins, used = gain == state.points_to_go, state.throws_used + 1
     if paid.points == gain:
         return not why_no_bank(rules, state.showing, dice, wins=wins)
-    left, sets = left_after(rules, state.dice_left, len(dice), sets_after(rules, state.sets, paid))
+    grown = sets_after(rules, state.sets, paid)
+    left, sets = left_after(state.dice_left - len(dice), rules.dice, grown)
     return can_gain(rules, left, gain - paid.points, sets, to_win=wins, used=used)

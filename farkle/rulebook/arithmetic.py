@@ -50,10 +50,15 @@ def may_piggyback(rules: AnyRules, opened: bool) -> bool:
     return bool(opened) or not rules.opening
 
 
+def offer_fits(rules: AnyRules, score: Any, stake: Any) -> Any:
+    """Under an exact finish, a stake that is taken over must leave room for a keep."""
+    return (rules.exact_finish == 0) | (score + stake < rules.target)
+
+
 def may_take(rules: AnyRules, player: Any, stake: int) -> bool:
     """Is this player offered a piggyback on such a stake?"""
-    too_much = rules.exact_finish != 0 and player.score + stake >= rules.target
-    return may_piggyback(rules, player.opened) and not too_much
+    offered: bool = may_piggyback(rules, player.opened) and offer_fits(rules, player.score, stake)
+    return offered
 
 
 def bumped(bump: int, score: int, began: int, latest: int) -> int:

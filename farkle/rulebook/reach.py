@@ -37,6 +37,7 @@ def _chance_of_banking(rules: Rules, minimum: int) -> float:
     Hot dice that must be thrown are, by themselves, too small a risk to count.
     """
     step, limited = max(point_step(rules), ceil(minimum / FINEST_GRID)), limits_banks(rules)
+    every = rules.dice
 
     @cache
     def chance(short: int, count: int, left: int) -> float:
@@ -48,8 +49,8 @@ def _chance_of_banking(rules: Rules, minimum: int) -> float:
                 ways += kind.ways
             elif kind.choices:
                 ways += kind.ways * max(
-                    chance(max(short - ceil(n / step), 0), left_after(rules, count, size)[0], later)
-                    for n, size in kind.choices
+                    chance(max(short - ceil(n / step), 0), left_after(count - k, every)[0], later)
+                    for n, k in kind.choices
                 )
         return ways / float(6**count)
 
@@ -76,7 +77,6 @@ def _moves(rules: Rules, pool: Pool, sets: Sets) -> frozenset[tuple[Score, Pool,
                     )
                     if (first := next(legal, None)) is not None:
                         grown = sets_after(rules, sets, paid)
-                        _, grown = left_after(rules, len(pool), len(taken), grown)
                         banks = might_bank(rules, kept, paid, chain([first], legal))
                         yield Score(paid.points, (), paid.wins), left, grown, banks
 
@@ -103,5 +103,5 @@ def ever_banks(rules: Rules, dice: Pool, minimum: int) -> bool:
                 return True
             # With no limit on throws, hot dice can come as often as the minimum needs.
             after = min(stake + paid.points, minimum) if left or rules.throws else minimum
-            waiting.append((after, left or dice, grown, used + bool(rules.throws)))
+            waiting.append((after, *left_after(left, dice, grown), used + bool(rules.throws)))
     return False

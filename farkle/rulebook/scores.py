@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from math import gcd
 
 from farkle.rulebook.arithmetic import bumped
 from farkle.rulebook.odds import first_throws_points, point_step, throws
@@ -27,6 +28,11 @@ def score_offsets(rules: Rules) -> dict[str, int]:
     if isinstance(rules.bump, int) and rules.bump < rules.target:
         offsets["bump"] = rules.bump
     return offsets
+
+
+def score_step(rules: Rules) -> int:
+    """Banks and flat penalties move a score by multiples of this, unless the floor stops them."""
+    return gcd(point_step(rules), rules.flat_penalty)
 
 
 @lru_cache(maxsize=64)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import combinations
 from types import MappingProxyType
+from typing import TypeVar
 
 from farkle.rulebook.arithmetic import fits, forced_order
 from farkle.rulebook.confirming import to_confirm
@@ -43,6 +44,8 @@ class Score:
     parts: tuple[Hand, ...]
     wins: bool = field(default=False, repr=False)  # setting these dice aside wins the game at once
 
+
+Held = TypeVar("Held")  # some dice: a count, a tuple or bits
 
 _SETS = [(), *(((face, count),) for face in FACES for count in (3, 4, 5))]
 
@@ -174,10 +177,10 @@ def sets_after(rules: Rules, sets: Sets, paid: Score) -> Sets:
     )
 
 
-def left_after(rules: Rules, count: int, kept: int, sets: Sets = ()) -> tuple[int, Sets]:
-    """How many dice are thrown next, once `kept` of `count` are set aside, and which of the `sets`
+def left_after(left: Held, every: Held, sets: Sets = ()) -> tuple[Held, Sets]:
+    """Which dice are thrown next, when a keep leaves these of `every` die, and which of the `sets`
     from `sets_after` may still grow. Hot dice start afresh."""
-    return (count - kept, sets) if kept < count else (rules.dice, ())
+    return (left, sets) if left else (every, ())
 
 
 def without(dice: Dice, taken: Dice) -> Dice:

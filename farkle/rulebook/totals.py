@@ -51,7 +51,7 @@ def _gains(rules: Rules, count: int, sets: Sets, used: int, to_win: bool) -> _Ga
         if size == count and not rules.throws:
             later = _Gains(0, 1)
         else:
-            thrown = left_after(rules, count, size, grown)
+            thrown = left_after(count - size, rules.dice, grown)
             later = _gains(rules, *thrown, rules.throws and used + 1, to_win)
         ends |= (later.ends | (lands if to_win else banks)) << points // step
         hot |= later.hot << points // step

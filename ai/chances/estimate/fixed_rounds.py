@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ai.chances.estimate.styles import Styles, usual_turn
 from ai.compute.arrays import Floats, Ints
-from ai.compute.rounding import ceil_div
+from ai.compute.rounding import bank_steps
 from ai.solver.grid import Grid
 from ai.solver.reading import Seats
 from ai.solver.scores import after_farkles, least_banks
@@ -70,7 +70,7 @@ class FixedRounds:
 
     def __init__(self, grid: Grid, styles: Sequence[Styles], rounds_left: int) -> None:
         self._grid, self._styles, self._left, self._unit = grid, styles, rounds_left, styles[0].unit
-        self._least = ceil_div(grid.minimum(0), self._unit)
+        self._least = bank_steps(grid.minimum(0), self._unit)
         self._width = max(_totals(each, self._least, rounds_left + 1).shape[1] for each in styles)
 
     def _gains(self, place: int, turns: int) -> Floats:
@@ -105,7 +105,7 @@ class FixedRounds:
         grid, styles = self._grid, self._styles[place]
         means = _gains(styles) @ np.arange(styles.most + 1)
         usual = _for_points(styles, self._least)
-        held = _for_points(styles, ceil_div(least_banks(grid, scores, modes), self._unit))
+        held = _for_points(styles, bank_steps(least_banks(grid, scores, modes), self._unit))
         tries = np.minimum(1 / np.maximum(1 - styles.farkles[held], 1e-9), self._left)
         to_go = grid.streaks - grid.farkles(modes)
         penalty = scores - after_farkles(grid, scores, modes + to_go - 1)[0]

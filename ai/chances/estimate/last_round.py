@@ -11,7 +11,7 @@ import numpy as np
 from ai.chances.estimate.remembering import remembering
 from ai.chances.estimate.styles import Styles
 from ai.compute.arrays import Floats, Ints
-from ai.compute.rounding import ceil_div
+from ai.compute.rounding import bank_steps, ceil_div
 from ai.solver.grid import Grid
 from ai.solver.last_turn import drawing_level
 from ai.solver.reading import Seats
@@ -49,7 +49,7 @@ class LastRound:
         """From the last rival to play back to the first, since each looks to those who follow."""
         games, levels = np.arange(len(at.seat))[:, None], np.arange(self._levels)
         stands, best, to_come = np.ones((len(games), len(levels))), self._best(at), self.to_come(at)
-        least = ceil_div(least_banks(self._grid, at.scores, at.modes), self._unit)
+        least = bank_steps(least_banks(self._grid, at.scores, at.modes), self._unit)
         for place in range(int(to_come.max()), 0, -1):
             styles, behind = self._styles[place], (best - at.scores[:, place])[:, None]
             points, can_tie = to_catch(behind, 0, self._unit)

@@ -10,11 +10,10 @@ import numpy as np
 
 from ai.chances.estimate.styles import styles, usual_turn
 from ai.compute.arrays import Array, Floats, Ints
-from ai.compute.rounding import ceil_div
+from ai.compute.rounding import bank_steps
 from ai.solver.grid import Grid
 from ai.solver.layout import units
-from ai.solver.scores import after_farkles, least_banks
-from farkle.rulebook.arithmetic import fits
+from ai.solver.scores import after_farkles, least_banks, overshot
 from farkle.rulebook.dice import Loadout
 
 RACING, FINISHING = range(2)
@@ -52,10 +51,10 @@ class Pace:
         # A turn ends on a standing, or so many units past the target. A winning hand is furthest.
         past = np.arange(most + 2) - short[:, None]
         self._lands = np.where(past < 0, size + past, len(places) + past)
-        least = ceil_div(least_banks(grid, scores, modes), unit)
+        least = bank_steps(least_banks(grid, scores, modes), unit)
         if rules.exact_finish:
-            allowed = fits(past, 0, may_land=True, wins=False)
-            self._lands = np.where(allowed, self._lands, self._farkled[:, None])
+            lost = overshot(grid, rules.target + past * unit)
+            self._lands = np.where(lost, self._farkled[:, None], self._lands)
             least = np.minimum(least, short)
         self._lands[:, -1] = len(places) + most
         self._barred = self.styles.goals < np.minimum(least, most + 1)[:, None]

@@ -12,13 +12,13 @@ from ai.chances.estimate.race import Race
 from ai.chances.estimate.styles import styles, usual_turn
 from ai.chances.estimate.turn_ends import turn_ends
 from ai.compute.arrays import Floats, Ints
-from ai.compute.rounding import ceil_div
+from ai.compute.rounding import bank_steps
 from ai.solver.grid import Grid
 from ai.solver.reading import Seats
-from ai.solver.scores import after_farkles
+from ai.solver.scores import after_farkles, overshot
 from ai.solver.solution import ALMOST
 from ai.solver.turn import mover
-from farkle.rulebook.arithmetic import closes, fits
+from farkle.rulebook.arithmetic import closes, offer_fits
 from farkle.rulebook.banking import highest_minimum
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
@@ -34,7 +34,7 @@ class Estimate(Planner):
         self._loadouts, self._styles = loadouts, [styles(grid.rules, dice) for dice in loadouts]
         self._last_round = LastRound(grid, self._styles)
         self._race = cache(partial(Race, grid, loadouts))
-        least = ceil_div(highest_minimum(rules), grid.step)
+        least = bank_steps(highest_minimum(rules), grid.step)
         self.horizon = max(len(self._styles[0].reach) - 1, least)
 
     def _misses_bumps(self) -> bool:
@@ -55,9 +55,8 @@ class Estimate(Planner):
         """By [game, bank and then farkle]: the mover's score, mode, and whether they are final."""
         farkled, mode = after_farkles(self.grid, at.scores[:, :1], at.modes[:, :1])
         scores = np.hstack([at.scores[:, :1] + stakes, farkled])
-        lost = np.arange(len(stakes) + 1) == len(stakes)
-        if self.rules.exact_finish:
-            lost = lost | ~fits(scores, self.rules.target, may_land=True, wins=False)
+        lost = overshot(self.grid, scores)
+        lost[:, -1] = True
         scores, modes = np.where(lost, farkled, scores), lost * mode
         there = closes(self.rules, -1, scores)
         return scores, modes, there | (at.to_come >= 0)[:, None]
@@ -97,6 +96,7 @@ class Estimate(Planner):
             racing = self._taking_in_the_race(at, stakes)
             taking, fresh = np.where(final, taking, racing[0]), np.where(final, fresh, racing[1])
         offered = (grid.opened(seats.modes[:, 1:2])) & (~final | grid.chased & replies[:, None])
+        offered = offered & offer_fits(self.rules, seats.scores[:, 1:2], stakes)
         return np.where(offered, np.minimum((1 - taking) / np.maximum(1 - fresh, 1e-9), 1), 1)
 
     def _taking_in_the_race(self, at: Positions, stakes: Ints) -> tuple[Floats, Floats]:

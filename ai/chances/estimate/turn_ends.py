@@ -10,15 +10,9 @@ import numpy as np
 
 from ai.compute.arrays import Floats, Ints
 from ai.solver.turn import FORBIDDEN, Mover
-from ai.turn.graph import TurnGraph
 
 _AT_ONCE = 32  # stakes whose moves are chosen together
 _STILL_GOING = 1e-7  # turns are followed until only this share of them goes on
-
-
-def _gains(graph: TurnGraph, top: int) -> Ints:
-    """By edge, in steps."""
-    return np.asarray(np.minimum(graph.points // graph.step, top + 1))
 
 
 def turn_ends(player: Mover, banks: Floats, throws: Floats, stakes: Ints, node: int) -> Floats:
@@ -29,11 +23,11 @@ def turn_ends(player: Mover, banks: Floats, throws: Floats, stakes: Ints, node: 
     """
     top, nodes = len(banks) - 1, len(player.graph.nodes)
     # `flow` is by [stake, node, whether banked], and its last cells are for a winning hand.
-    flow = np.zeros(((top + _gains(player.graph, top).max(initial=0) + 2) * nodes * 2, len(stakes)))
+    flow = np.zeros(((top + player.reach(top) + 2) * nodes * 2, len(stakes)))
     flow[(stakes * nodes + node) * 2, range(len(stakes))] = 1
     by_stake = flow.reshape(-1, nodes, 2, len(stakes))
     for graph, run in groupby(range(int(stakes.min()), top), lambda n: player.graph_at(top - n)):
-        throw, gains, alike = graph.throws, _gains(graph, top), np.array(list(run))
+        throw, gains, alike = graph.throws, graph.steps(top + 1), np.array(list(run))
         by_a_hand = graph.wins & (graph.points != graph.room)  # and not by landing on the target
         leads, kinds = np.unique(
             np.where(by_a_hand, -1, gains * nodes + graph.leads_to), return_inverse=True

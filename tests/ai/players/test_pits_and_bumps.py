@@ -95,3 +95,12 @@ def test_a_table_read_from_the_plain_one_is_the_one_worked_out_afresh(changes, t
     rules, stakes = load_rules("classic", ["dice=4", *changes]), np.arange(0, 15_000, 50)
     read, afresh = for_points(rules, (), terms), StakeValues(rules, (), terms)
     assert read.by_node(stakes)[0] == pytest.approx(afresh.by_node(stakes)[0])
+
+
+@pytest.mark.parametrize(
+    ("minimum", "short", "share"), [(0, 50, 0), (0, 100, 1), (300, 300, 0), (300, 350, 1)]
+)
+def test_nothing_is_handed_to_a_rival_who_has_no_room_for_it(minimum, short, share):
+    changes = ["piggyback=true", "exact_finish=true", "opening=0", f"bank_minimum={minimum}"]
+    state = facing(changes, (5, 2), (0, 4000 - short), stake=max(minimum - 50, 0))
+    assert handed_on(state) == share == bool(apply(state, Bank((5,)))[0].offer)

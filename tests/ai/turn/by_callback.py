@@ -32,7 +32,7 @@ def follow(rules: Rules, policy: Chooser, negligible: float = UNHEARD_OF) -> Flo
             elif (play := policy(stake, count, kind.choices)).bank:
                 expected += chance * (stake + play.points)
             else:
-                there = stake + play.points, left_after(rules, count, play.size)[0]
+                there = stake + play.points, left_after(count - play.size, rules.dice)[0]
                 if there not in visits:
                     heappush(waiting, there)
                 visits[there] = visits.get(there, 0.0) + chance
@@ -46,7 +46,7 @@ def best_of(values: StakeValues) -> Chooser:
     def choose(stake, count, choices):
         moves = []
         for points, size in choices:
-            after, left = stake + points, left_after(rules, count, size)[0]
+            after, left = stake + points, left_after(count - size, rules.dice)[0]
             moves.append((throw(after, values.graph.taken(left)), False, points, size))
             if after >= values.terms.minimum and (size < count or rules.hot_dice == "may"):
                 moves.append((after, True, points, size))
