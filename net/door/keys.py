@@ -100,14 +100,11 @@ class KeyCheck:
 
     def _long(self, peer: Peer, given: str, secret: str, wrong: str, *, known: bool) -> str:
         """A long secret can't be guessed, so a wrong one only slows its own address."""
-        now = self._connections.now()
-        if not (known or self._wrong_secrets.has_left(peer.address, now)):
+        right, now = bool(secret) and same_secret(given, secret), self._connections.now()
+        if not (self._wrong_secrets.may_try(peer.address, now, right=right) or known):
             return Reason.TOO_MANY_GUESSES
-        if secret and same_secret(given, secret):
-            peer.with_code = True
-            return ""
-        self._wrong_secrets.spend(peer.address, now)
-        return wrong
+        peer.with_code |= right
+        return "" if right else wrong
 
     # Codes that are proved, and never sent.
 

@@ -72,9 +72,9 @@ class Front(LimitedServer):
         self._warn_once = cache(log.warning)
         self._rates = cache(Allowances)  # by rate
 
-    def _check_tries(self, caller: Caller) -> None:
+    def _check_try(self, caller: Caller, *, right: bool) -> None:
         now, why = asyncio.get_running_loop().time(), Reason.TOO_MANY_GUESSES
-        if not self._rates(limits.WRONG_TRIES).has_left(caller.address, now):
+        if not self._rates(limits.WRONG_TRIES).may_try(caller.address, now, right=right):
             raise Unavailable(why, f"{MEANINGS[why]} Wait {RETRY_AFTER[why]:g} seconds.")
 
     def _spend(self, rate: Rate, caller: Caller) -> bool:
@@ -143,11 +143,9 @@ class Front(LimitedServer):
     def _check_may_open(self, key: str, caller: Caller) -> bool:
         """Is it the owner?"""
         if key:
-            self._check_tries(caller)
-        if same_secret(split_key(key)[1], self._secret):
-            return True
-        if key:
-            self._spend(limits.WRONG_TRIES, caller)
+            self._check_try(caller, right=(right := same_secret(split_key(key)[1], self._secret)))
+            if right:
+                return True
             raise Unavailable(
                 Reason.WRONG_KEY, "That is not this server's owner link. Ask its owner for it."
             )
@@ -188,7 +186,7 @@ class Front(LimitedServer):
         return link.socket
 
     def _table_for(self, caller: Caller, code: str, *, terminal: bool) -> AwakeTable:
-        self._check_tries(caller)
+        self._check_try(caller, right=self._tables.exists(code))
         if self._socket_count >= self.most_sockets:
             text = f"This server is full: {self.most_sockets:,} people are on it."
             raise Unavailable(Reason.SERVER_FULL, text)
@@ -197,12 +195,7 @@ class Front(LimitedServer):
             raise Unavailable(
                 Reason.SERVER_FULL, f"{most} people are here from your address already."
             )
-        try:
-            table = self._tables.wake(code)
-        except Unavailable as why:
-            if why.reason == Reason.GONE:
-                self._spend(limits.WRONG_TRIES, caller)
-            raise
+        table = self._tables.wake(code)
         if terminal and table.room.keeps_score:
             raise Unavailable(Reason.SHEET, "That is a score sheet. Open its link in a browser.")
         return table

@@ -95,11 +95,15 @@ class Tables:
         log.info("table %s opened, for %s", code, kind)
         return link
 
+    def exists(self, code: str) -> bool:
+        """Only a code that is listed here ever becomes part of a path."""
+        return code in self.awake or (code in self.codes and os.path.exists(self._path(code)))
+
     def wake(self, code: str) -> AwakeTable:
-        """Raises Unavailable. Only a code that is listed here ever becomes part of a path."""
+        """Raises Unavailable."""
         if code in self.awake:
             return self.awake[code]
-        if code not in self.codes or not os.path.exists(self._path(code)):
+        if not self.exists(code):
             raise Unavailable(
                 Reason.GONE,
                 f"There is no such table. Check the link or the code. {how_long_kept(limits.KEPT)}",

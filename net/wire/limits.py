@@ -99,6 +99,11 @@ class Allowances:
     def spend(self, address: str, now: float) -> bool:
         return self._of(address, now).spend(now)
 
+    def may_try(self, address: str, now: float, *, right: bool) -> bool:
+        """At a secret. Only a wrong try is spent. With none left, a right one is refused too, or
+        the refusal would tell them apart."""
+        return self.has_left(address, now) if right else self.spend(address, now)
+
     def _of(self, address: str, now: float) -> Allowance:
         known = self._kept.pop(address, None)
         self._kept[address] = known or Allowance(self._rate, now)
