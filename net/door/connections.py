@@ -69,10 +69,10 @@ class Peer:
     def done(self) -> bool:
         return self.stage is Stage.GONE
 
-    @property
-    def bound_to(self) -> str | None:
-        """The one address at which its token is good, if that could be overheard."""
-        return self.address if self.phone and not self.private else None
+    def bound_to(self, *, phone: bool) -> str | None:
+        """The one address at which a token that comes this way is good, if it is a phone's and so
+        could be overheard."""
+        return self.address if phone and not self.private else None
 
     def move(self, event: Event) -> None:
         self.stage = TRANSITIONS[self.stage][event]

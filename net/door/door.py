@@ -311,7 +311,7 @@ class Door:
 
 
 def _pass_of(peer: Peer, hello: Hello) -> str:
-    return pass_of(peer.pin, hello.token, peer.bound_to)
+    return pass_of(peer.pin, hello.token, peer.bound_to(phone=peer.phone))
 
 
 def _still_free(person: str | None, standing: Standing) -> str | None:

@@ -39,9 +39,9 @@ def _may_be_absent(person: Person, asker: Peer) -> bool:
 
 def _has_moved(person: Person, peer: Peer) -> bool:
     """1.1 kept no phone's address, so such a phone needs one of the table's new codes."""
-    if peer.private or not person.phone:
+    if (here := peer.bound_to(phone=person.phone)) is None:  # though a terminal may show its token
         return False
-    return person.address != peer.address if person.address else not peer.with_code
+    return person.address != here if person.address else not peer.with_code
 
 
 def pass_held_by(person: Person) -> str:

@@ -81,7 +81,7 @@ class Seating:
                 other.token = other.pin = None
         roster.kicked = [token for token in roster.kicked if token != hello.token]
         person.token, person.pin, person.unclaimed = hello.token, peer.pin, False
-        person.phone, person.address = peer.phone, peer.bound_to
+        person.phone, person.address = peer.phone, peer.bound_to(phone=peer.phone)
         person.with_code, person.marks = peer.with_code, marks_of(peer, hello)
 
     def call_back(self, token: str) -> None:
