@@ -16,7 +16,7 @@ from farkle.rooms.bot_spec import meets_usual_bot, without_none
 from farkle.rooms.local import LocalOptions, LocalRoom
 from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import fair_roller, seeded_roller
-from farkle.rooms.room import Room, next_order
+from farkle.rooms.room import Room, check_next_game, next_order
 from farkle.rooms.seats import seats_for, with_loadouts
 from farkle.rulebook.badges import badge_named
 from farkle.rulebook.dice import Loadout
@@ -312,7 +312,7 @@ class Start:
         seats = with_loadouts(
             seats, *self._brought(rules, my_seat(seats, rules, scored=kind == "score"))
         )
-        check_game(rules, seats)
+        check_next_game(rules, seats, check_game)
         with blaming("--first", IllegalAction):
             order = next_order(seats, self._first, rematch=False, seed=self._seed)
         setup = new_setup(kind, rules, [seats[n] for n in order])

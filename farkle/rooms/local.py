@@ -30,6 +30,7 @@ from farkle.rooms.room import (
     Notice,
     Room,
     any_game,
+    check_next_game,
     check_over,
     next_order,
     renaming,
@@ -211,7 +212,7 @@ class LocalRoom(Room):
         """The checks of a new game. The engine makes fewer, since it must replay every save."""
         state, seats = self._table.state, self._table.seats
         playing = [seats[seat] for seat in state.playing_order if not state.players[seat].removed]
-        self._check_game(new_setup(self._table.setup.kind, rules, playing).rules, playing)
+        check_next_game(rules, playing, self._check_game)
 
     def _rename(self, seat: int, name: str, number: int | None = None) -> None:
         self._table.submit(renaming(self._table.seats[seat].name, name), number=number)
@@ -259,7 +260,7 @@ class LocalRoom(Room):
 
     def _sheet_for(self, rules: Rules, names: Sequence[str]) -> Table:
         seats = carried_over(self._table, rules, seats_for(names, ()), self.warn)
-        self._check_game(rules, seats)
+        check_next_game(rules, seats, self._check_game)
         return self._next_table(rules, seats)
 
     def _next_table(self, rules: Rules, seats: Sequence[Seat]) -> Table:

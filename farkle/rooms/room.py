@@ -13,6 +13,7 @@ from farkle.game.table import Change, Seat, Table
 from farkle.rooms.bot_runner import STAND_IN, Bots, Job
 from farkle.rooms.commands import Command
 from farkle.rooms.status import RoomStatus
+from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import Rules
 from farkle.storage.store import PrivateFile
 from farkle.text import find_name, new_name, same_name
@@ -25,6 +26,13 @@ NO_SEAT = "You are only watching: you have no seat in this game."
 
 def any_game(rules: Rules, seats: Sequence[Seat]) -> None:
     """The `CheckGame` that finds no fault."""
+
+
+def check_next_game(rules: Rules, seats: Sequence[Seat], check_game: CheckGame) -> None:
+    """Raises BadInput. Each seat's dice come first, since `check_game` may play with them."""
+    for seat in seats:
+        playable_with(rules, seat.loadout)
+    check_game(rules, seats)
 
 
 class NewGame(Frozen):

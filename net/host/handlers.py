@@ -14,7 +14,7 @@ from farkle.rooms.bot_spec import BotSpec
 from farkle.rooms.next_rules import NextRules
 from farkle.rooms.pausing import pause_news, paused_after
 from farkle.rooms.rivals import own_dice
-from farkle.rooms.room import Chat, check_over
+from farkle.rooms.room import Chat, check_next_game, check_over
 from farkle.rooms.status import HINTS_ON
 from farkle.rulebook.presets import title
 from farkle.storage.catalogue import parse_loadout
@@ -127,9 +127,9 @@ def _change_rules(host: HostCore, coming: NextRules) -> None:
     spares = zip_longest(host.room_record.loadouts, host.room_record.badges)
     for loadout, badge in spares:
         check_brought(rules, loadout or (), badge)
-    for person, loadout in dice.items():
-        check_brought(rules, loadout, person.badge)
-    games.check_game(rules, [player.seat_with(dice[player]) for player in games.seated])
+    for person in [each for each in everyone if each not in games.seated]:
+        check_brought(rules, dice[person], person.badge)
+    check_next_game(rules, [each.seat_with(dice[each]) for each in games.seated], games.check_game)
     for rival in rivals:
         rival.equip(rules, dice[rival], rival.badge)
     games.set_rules(rules)

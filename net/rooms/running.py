@@ -12,7 +12,7 @@ from farkle.game.table import TOO_LATE
 from farkle.rooms.bot_runner import Bots
 from farkle.rooms.network import Link
 from farkle.rooms.rollers import Roller
-from farkle.rooms.room import CheckGame, News, any_game
+from farkle.rooms.room import CheckGame, News, any_game, check_next_game
 from farkle.rooms.seats import with_loadouts
 from farkle.rooms.status import most_seats
 from farkle.rooms.ticker import Ticker
@@ -46,9 +46,9 @@ def seat_first_players(
     expected = min(max(starts_at or 2, len(loadouts), len(badges)), most)
     players = roster.players + [Person("Guest") for _ in range(taken, expected)]
     seats = with_loadouts([player.seat for player in players], loadouts, badges)
+    check_next_game(rules, seats, check_game)
     for player, seat in zip(players, seats, strict=True):
         player.equip(rules, tuple(seat.loadout), seat.badge)
-    check_game(rules, seats)
     private.night.badges = [seat.badge for seat in seats[taken : len(badges)]]
     private.holders = roster.holders
     private.night.first = first and player_name(first)
