@@ -369,9 +369,10 @@ class LocalRoom(Room):
                 self.options,
                 self._roller,
                 time.monotonic,
-                self._moved,
+                lambda: self._paused,
                 self.warn,
                 bot_moves,
+                self._moved,
             )
             self._referee.own_throws = self._shared
         self.tell(NewGame(table))
@@ -386,15 +387,14 @@ class LocalRoom(Room):
         return self.own_throws and len(self._mine) > 1 and not self.auto
 
     def _moved(self, step: Step) -> None:
-        if step.after.over:
-            self.remember()
+        """For a room that has more to do, once a move is saved and told."""
 
     def _tick(self) -> float:
         if (referee := self._referee) is None:
             return _IDLE
         referee.own_throws = self._shared
-        wait = None if self._paused else referee.step()
-        self._bots.work_on(None if self._paused else referee.job, self._bot_moved)
+        wait = referee.step()
+        self._bots.work_on(referee.job, self._bot_moved)
         return wait or _IDLE
 
     def _bot_moved(self, job: Job, move: Decision) -> None:

@@ -44,7 +44,8 @@ class Timing(Protocol):
 
 class Referee:
     """The one thing that changes a table with the computer's dice, local or hosted. It never
-    waits: its room calls `step` after each event and in the time asked, and gets `job` answered."""
+    waits: its room calls `step` after each event and in the time asked, and gets `job` answered.
+    While the room says that it is `stopped`, nothing is thrown and no bot moves."""
 
     def __init__(
         self,
@@ -53,18 +54,19 @@ class Referee:
         options: Timing,
         roller: Roller,
         now: Callable[[], float],
-        moved: Callable[[Step], None],
+        stopped: Callable[[], bool],
         announce: Callable[[str], None],
-        bot_moves: Sequence[int] = (),
+        bot_moves: Sequence[int],
+        moved: Callable[[Step], None],
     ) -> None:
         self.table, self.players = table, tuple(players)
-        self.job: Job | None = None
+        self._job: Job | None = None
         self.since = now()  # when the last move was made
         self.own_throws = False  # people throw the first dice of their turns themselves
         self.bot_moves = [0] * len(players)  # by seat: choices that a bot made for a person
         self.count_from(bot_moves)
         self._options, self._roller, self._now = options, roller, now
-        self._moved, self._announce = moved, announce
+        self._stopped, self._announce, self._moved = stopped, announce, moved
         self._skipping = False  # a bot finishes this turn
         self._late = False  # a bot makes this move
 
@@ -72,6 +74,10 @@ class Referee:
         """Go on from the count that came with a copy of the game, if it is for these seats."""
         if len(bot_moves) == len(self.players):
             self.bot_moves[:] = bot_moves
+
+    @property
+    def job(self) -> Job | None:
+        return self._job if self._job and not self._stopped() else None
 
     @property
     def mover(self) -> Participant | None:
@@ -95,7 +101,7 @@ class Referee:
 
     def finish(self, job: Job, move: Decision) -> None:
         """A bot's answer, which is dropped if the seat's owner has got there first."""
-        if self.mover and job == self._wanted():
+        if self.mover and job == self._wanted() and not self._stopped():
             self._make(move, for_a_person=not self.mover.bot)
 
     def skip(self, player: Participant) -> None:
@@ -106,7 +112,7 @@ class Referee:
 
     def begin(self) -> None:
         """A game that is dealt or resumed opens with dice on the table, without the usual pause."""
-        if self.table.state.phase == "chance" and not self.to_throw:
+        if self.table.state.phase == "chance" and not (self.to_throw or self._stopped()):
             self.throw_once()
 
     def throw_once(self) -> None:
@@ -114,8 +120,10 @@ class Referee:
 
     def step(self) -> float | None:
         """Do what is due, and return the seconds until something next will be."""
+        if self._stopped():
+            return None
         while self.table.state.phase == "chance":
-            self.job = None
+            self._job = None
             if self.to_throw:
                 return None
             if (pause := self._pause()) > 0:
@@ -124,8 +132,8 @@ class Referee:
         if (mover := self.mover) and self.seconds_left == 0:
             self._late = True
             self._announce(f"{mover.name} ran out of time, so a bot makes this move.")
-        self.job = self._wanted()
-        if self.job or not mover:
+        self._job = self._wanted()
+        if self._job or not mover:
             return None
         return self._pause() if self._bot() else self.seconds_left
 
@@ -167,10 +175,15 @@ class Referee:
         *,
         for_a_person: bool = False,
     ) -> None:
-        step = self.table.submit(entry, seat=seat, number=number)  # its watcher saves the move
+        mover = self.table.state.seat
+        self.bot_moves[mover] += for_a_person  # first, since the count is saved with the last move
+        try:
+            step = self.table.submit(entry, seat=seat, number=number)  # its watcher saves the move
+        except IllegalAction:
+            self.bot_moves[mover] -= for_a_person
+            raise
         assert isinstance(step, Step)
-        self.bot_moves[step.before.seat] += for_a_person
         self.since = self._now()
-        self._late, self.job = False, None
+        self._late, self._job = False, None
         self._skipping &= not step.ends_turn
         self._moved(step)

@@ -282,7 +282,7 @@ class RoomSaves:
             if opened != saver.files_opened:  # and the new one has no private file beside it
                 opened, self._owed = saver.files_opened, True
                 writer.forget()
-            if self._owed:
+            if self._owed or table.state.over:  # the records read its count of bots' moves
                 self.remember()
 
         table.watch(moved)

@@ -83,7 +83,18 @@ class HostCore(ABC):
         )
         self._feed = feed = Feed(connections)
         self.chat = chat = ChatQueue(connections, tell)
-        self.games = Games(rules, options, self.room_record, roster, feed, chat, roller, now, tell)
+        self.games = Games(
+            rules,
+            options,
+            self.room_record,
+            roster,
+            feed,
+            chat,
+            roller,
+            now,
+            lambda: self.stopped,
+            tell,
+        )
         self.seating = Seating(roster, self.games, door, connections, feed, chat, store.remember)
         self.succession = Succession(roster, self.games, now, self._stamp)
         self.briefing = Briefing(
@@ -115,8 +126,7 @@ class HostCore(ABC):
 
     @property
     def job(self) -> Job | None:
-        referee = self.games.referee
-        return referee.job if referee and referee.job and not self.stopped else None
+        return self.games.referee.job if self.games.referee else None
 
     @property
     def backup(self) -> Backup:
@@ -141,7 +151,7 @@ class HostCore(ABC):
         self.door.received(peer, data)
 
     def bot_moved(self, job: Job, move: Decision) -> None:
-        if self.games.referee and not self.stopped:
+        if self.games.referee:
             self.games.referee.finish(job, move)
 
     def tick(self) -> float:
@@ -219,7 +229,7 @@ class HostCore(ABC):
         if not games.playing and (voters := games.voters) and all(p.voted for p in voters):
             self.chat.news("Everyone wants a rematch.")
             self.deal(None)
-        wait = games.referee.step() if games.referee and not self.stopped else None
+        wait = games.referee.step() if games.referee else None
         return [] if wait is None else [wait]
 
     def deal(self, first: str | None) -> None:

@@ -54,6 +54,7 @@ class Games:
         chat: ChatQueue,
         roller: Roller,
         now: Clock,
+        stopped: Callable[[], bool],
         tell: Callable[[News], None],
     ) -> None:
         self.options, self.room_record = options, room_record
@@ -64,7 +65,7 @@ class Games:
         self.check_game: CheckGame = any_game  # set by whoever drives the host
         self.shared = Shared()  # kept with the save
         self._roster, self._feed, self._chat = roster, feed, chat
-        self._roller, self._tell = roller, tell
+        self._roller, self._stopped, self._tell = roller, stopped, tell
         self.set_rules(rules)
         if room_record.target_chosen is None:
             room_record.target_chosen = seems_chosen(rules)
@@ -190,9 +191,10 @@ class Games:
             self.options,
             self._roller,
             self.now,
-            self._moved,
+            self._stopped,
             self._chat.news,
             bot_moves,
+            self._moved,
         )
         self._roster.changed = True
 

@@ -71,8 +71,7 @@ class Host(HostCore):
         self._reopen(table, shared, bot_moves, expected, TIME_TO_REDIAL)
         if table:
             self._tell(NewGame(table))
-        if not self.stopped and self.games.referee:
-            self.games.referee.begin()
+            self.games.running().begin()
 
     def take_over(
         self,

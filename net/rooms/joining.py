@@ -11,10 +11,9 @@ from typing import Protocol
 
 from farkle.errors import FarkleError, IllegalAction
 from farkle.game.actions import Entry
-from farkle.game.history import Step
 from farkle.game.table import Table
 from farkle.rooms.network import Link
-from farkle.rooms.room import News, Room
+from farkle.rooms.room import Room
 from farkle.rooms.status import Lobby
 from farkle.rooms.ticker import Ticker
 from farkle.storage import store
@@ -190,7 +189,7 @@ class Joining(ABC):
             table,
             clock=time.monotonic,
             save=self._save,
-            tell=self._tell,
+            tell=self._room.tell,
             backup=private.backup,
         )
         guest.hints, guest.watching = private.hints, private.watch
@@ -199,11 +198,6 @@ class Joining(ABC):
         if table:
             guest.replica.counted[table.setup.id] = private.bot_moves
         return guest
-
-    def _tell(self, news: News) -> None:
-        if isinstance(news, Step) and news.after.over:  # the records read the count of bots' moves
-            self.remember()
-        self._room.tell(news)
 
     def _try_another_name(self) -> bool:
         """If the name was refused as taken and there is a spare one, start over as that."""
