@@ -247,9 +247,11 @@ class Door:
 
     # Messages.
 
-    def received(self, peer: Peer, data: bytes) -> None:
+    def received(
+        self, peer: Peer, data: bytes, handle: Callable[[Peer, Message], bool] | None = None
+    ) -> None:
         self._check.reading = True
-        self.connections.read(peer, data, self.answer)
+        self.connections.read(peer, data, handle or self.answer)
 
     def answer(self, peer: Peer, message: Message) -> bool:
         """Hand a message on, and send any refusal. True if it was free of the rate limit."""
@@ -285,7 +287,7 @@ class Door:
             outcome = self._hand_on(peer, message)
             return outcome.free
 
-        self.connections.read(peer, data, hand_on)
+        self.received(peer, data, hand_on)
         return outcome.refusal
 
     def _hand_on(self, peer: Peer, message: Message) -> Outcome:

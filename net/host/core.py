@@ -340,12 +340,11 @@ class HostCore(ABC):
         before, contact = self.roster.everyone, self.succession.contact_of(peer.pin)
         if (greeted := self.seating.greet(peer, hello, name)) is None:
             return
-        (person, news), connections = greeted, self.connections
+        (person, news), connections, fresh = greeted, self.connections, None
         if peer.pin and hello.port and peer.nearby and hello.secret is None:
             person.contact = Contact(peer.pin, peer.address, hello.port)
-            if person.may_inherit:
-                self.succession.note(person.contact)
-        self.succession.review_contacts()
+            fresh = person.contact
+        self.succession.review_contacts(fresh)
         note_dice(self.room_record, self.roster)
         self._store.remember()
         connections.send(peer, self.briefing.welcome(person))

@@ -70,8 +70,9 @@ class Succession:
             others.remove((gone or spare)[0])
         room_record.contacts = [*others, contact]
 
-    def review_contacts(self) -> None:
-        """Someone who has only lost the connection stays listed, as they may be hosting by now."""
+    def review_contacts(self, fresh: Contact | None = None) -> None:
+        """Someone who has only lost the connection stays listed, as they may be hosting by now.
+        A listed address may be newer than a person's own, unless that is `fresh` from a hello."""
         roster, record = self._roster, self._room_record
 
         def stays(contact: Contact) -> bool:
@@ -81,8 +82,9 @@ class Succession:
 
         record.contacts = list(filter(stays, record.contacts))
         for person in roster.players:
-            if person.may_inherit and person.contact and not self.contact_of(person.pin):
-                self.note(person.contact)
+            contact = person.contact if person.may_inherit else None
+            if contact and (contact is fresh or not self.contact_of(person.pin)):
+                self.note(contact)
 
     def contact_of(self, pin: str | None) -> Contact | None:
         return next((contact for contact in self._room_record.contacts if contact.pin == pin), None)
