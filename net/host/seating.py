@@ -204,9 +204,9 @@ class Seating:
             return
         for person in [player for player in roster.players if not player.wants_seat]:
             roster.move(person, watching=True)
-            asleep = person.presence == "asleep" and not person.keeps_place
-            if asleep or person.presence == "covered":  # nothing else would clear them away
-                roster.remove(person)
+            person.covered = False  # no bot plays for a spectator
+            if person.left or (person.presence == "asleep" and not person.keeps_place):
+                roster.remove(person)  # nothing else would clear them away
         for person in self._games.next_seated:
             if person.watching and self._find_a_seat():
                 roster.move(person, watching=False)

@@ -12,7 +12,8 @@ from net.host.cohosts import PATIENCE
 from net.host.roster import Roster
 from net.web.controls import ControlPanel
 from net.wire.protocol import VERSION, RollCall
-from tests.net.rig import HostRig
+from tests.net.door.test_door import phone
+from tests.net.rig import ROOM_CODE, HostRig, line
 
 WINNING = "111115"
 
@@ -231,3 +232,19 @@ def test_what_is_offered_for_each_person_is_what_the_host_would_do():
     for command, why in (Cohost("Cy"), "has left"), (Kick("Rookie"), "keeps its seat"):
         with pytest.raises(IllegalAction, match=why):
             rig.host.obey(command)
+
+
+@pytest.mark.parametrize("in_charge", [True, False])
+def test_only_a_cohost_whose_phone_slept_through_a_turn_stays_on_as_a_spectator(in_charge):
+    rig = HostRig("123346", "123346", WINNING, turn_time=60)
+    cy = phone(rig, ROOM_CODE)
+    rig.host.obey(Cohost("Cy", on=in_charge))
+    rig.host.obey(Start("Ann"))
+    cy.visit.received(line("watch"))
+    cy.visit.closed()
+    rig.bank()
+    rig.wait(61)
+    assert rig.presence("Cy") == "covered"
+    rig.bank()
+    assert rig.state.over
+    assert rig.host.status.lobby.watchers == cohosts(rig) == (("Cy",) if in_charge else ())

@@ -118,6 +118,23 @@ def test_dice_that_a_guest_had_before_are_checked_with_the_game_that_is_next_now
     assert not rig.host.roster.by_name("Bob").loadout
 
 
+def test_someone_who_waits_for_a_seat_may_type_their_dice_as_they_may_bring_them():
+    rig = HostRig(guest_dice=True)
+    rig.host.obey(Start())
+    rig.join("Bob", loadout="lucky")
+    rig.join("Cy").say("choosedice", dice=["lucky"])
+    bob, cy = rig.host.roster.waiting
+    assert cy.loadout == bob.loadout != ()
+
+
+def test_a_refused_move_is_not_counted_as_a_bots():
+    rig = HostRig(seats=2)
+    bob = rig.join("Bob")
+    bob.move("bank 1", auto=True)
+    assert bob.got("rejected")
+    assert rig.host.games.referee.bot_moves == [0, 0]
+
+
 def test_a_guest_keeps_its_seat_in_the_last_game_through_a_rename_and_watching():
     rig = GuestRig().seated()
     ann = {"name": "Ann", "presence": "here", "host": True}
