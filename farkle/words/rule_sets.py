@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from farkle.errors import BadInput
-from farkle.rulebook.presets import PRESETS
+from farkle.rulebook.presets import PRESETS, rules_called
 from farkle.rulebook.rules import GAME_TITLES, Rules, untimed
 from farkle.storage.full_game import chosen_rules
 from farkle.storage.rules_file import saved_rules
@@ -44,3 +44,19 @@ def name_among(sets: dict[str, RuleSet], rules: Rules) -> str:
     """
     game = untimed(rules), rules.catalogue
     return next((n for n, (_, each) in sets.items() if (untimed(each), each.catalogue) == game), "")
+
+
+class Offer(NamedTuple):
+    label: str
+    about: str
+    name: str  # of the set to load; empty for the rules in use
+    rules: Rules
+
+
+def offers(now: Rules) -> list[Offer]:
+    """What a table or a score sheet can play next: the rules in use, and then every other set."""
+    sets = rule_sets()
+    name = name_among(sets, now)
+    about = sets.pop(name).about if name else summary(now)
+    others = (Offer(each, said, each, rules) for each, (said, rules) in sets.items())
+    return [Offer(name or rules_called(now), about, "", now), *others]

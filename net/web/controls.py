@@ -13,7 +13,7 @@ from farkle.rulebook.presets import title
 from farkle.rulebook.rules import Rules
 from farkle.words.prompts import buttons, phase_of
 from farkle.words.rule_card import summary
-from farkle.words.rule_sets import name_among, rule_sets
+from farkle.words.rule_sets import Offer, offers
 from farkle.words.viewer import Viewer
 from net.web.own_files import until_edited
 from net.wire.encoding import encode
@@ -49,7 +49,7 @@ class NextGame(Struct, frozen=True):
     about: str
     targets: tuple[Control, ...]
     rules: tuple[Choice, ...]
-    chosen: str  # the name of one of `rules`, or empty
+    chosen: str  # the name of the one in use
     bots: tuple[Choice, ...] = ()
 
 
@@ -101,15 +101,20 @@ class ControlPanel:
 
 @until_edited
 def _choices(rules: Rules) -> NextGame:
-    sets = rule_sets()
-    choices = (Choice(n, sets[n].about, commands.ChooseRules.named(n)) for n in sets)
+    choices = [Choice(each.label, each.about, _choosing(each)) for each in offers(rules)]
     return NextGame(
         title=title(rules),
         about=summary(rules),
         targets=tuple(Control(f"{n:,}", commands.SetTarget(n)) for n in _TARGETS),
         rules=tuple(choice for choice in choices if len(encode(choice.command)) < _LONGEST),
-        chosen=name_among(sets, rules),
+        chosen=choices[0].name,
     )
+
+
+def _choosing(offer: Offer) -> Command:
+    if offer.name:
+        return commands.ChooseRules.named(offer.name)
+    return replace(commands.ChooseRules.of(offer.rules), preset=True)  # so it chooses no target
 
 
 def _answers(name: str) -> tuple[Control, ...]:

@@ -12,12 +12,10 @@ from farkle.rooms.next_rules import NextRules
 from farkle.rooms.room import Room
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import LETTERS, sides_of
-from farkle.rulebook.presets import rules_called
 from farkle.rulebook.rules import Rules
 from farkle.words.moves import letters_due
 from farkle.words.prompts import how_to_tap_a_throw
-from farkle.words.rule_card import summary
-from farkle.words.rule_sets import name_among, rule_sets
+from farkle.words.rule_sets import offers
 from net.web.own_files import until_edited
 
 
@@ -55,7 +53,7 @@ def sheet_scene(room: Room, status: RoomStatus) -> SheetScene | None:
     if table is None:
         return SheetScene(_target(rules), None, SetUp((), known, _offered(status)))
     state, set_up = table.state, None
-    if state.over or not table.moves:
+    if state.over or not table.moves:  # this only saves a tap: the room refuses it in play
         tonight = (*(player.name for player in state.players), *status.tally.wins)
         known = tuple(dict.fromkeys((*tonight, *known)))
         set_up = SetUp(state.names_in_order, known, _offered(status))
@@ -71,15 +69,11 @@ def _offered(status: RoomStatus) -> list[OfferedRules]:
 
 
 def _sets(now: Rules, *, target_chosen: bool) -> list[OfferedRules]:
-    sets = rule_sets()
-    name = name_among(sets, now)
-    about = sets.pop(name).about if name else summary(now)
-    offered = [OfferedRules(name or rules_called(now), about, _target(now), "")]
-    for name, each in sets.items():
-        rules = each.rules
+    offered = []
+    for label, about, name, rules in offers(now):
         with suppress(BadInput):  # it is refused if it is picked, unless a target is typed
             rules = NextRules(now, target_chosen).after_set(name).rules
-        offered.append(OfferedRules(name, each.about, _target(rules), name))
+        offered.append(OfferedRules(label, about, _target(rules), name))
     return offered
 
 

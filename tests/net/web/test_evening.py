@@ -108,7 +108,8 @@ def test_axe_finds_no_fault_with_a_cohosts_screens(phone, size, theme):
         ann.tap("Set up")
         for summary in ("Choose the rules", "Change the target", "Choose a bot"):
             unfold(ann, summary)
-        assert ann.page.locator("#rule-sets button").count() == len(PRESETS)
+        assert ann.page.locator("#rule-sets button").count() == 1 + len(PRESETS)
+        expect(ann.page.locator("#rule-sets [aria-pressed=true]")).to_contain_text("house rules")
         expect(ann.page.get_by_label("Points to win")).to_have_attribute("max", str(MOST_POINTS))
         ann.page.get_by_label("Points to win").fill("1025")
         ann.tap("Set")

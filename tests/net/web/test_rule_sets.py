@@ -22,6 +22,7 @@ from farkle.storage.folders import config_file
 from farkle.storage.record import new_setup
 from farkle.storage.rules_file import load_rules, save_rules
 from net.rooms.shared import HostRoom
+from net.web.controls import ControlPanel
 from net.web.sheet_scene import sheet_scene
 from net.wire.options import HostOptions
 from tests.net.web.asking import ask, at, screen
@@ -150,6 +151,20 @@ async def test_a_cohosts_list_marks_the_set_in_use_and_keeps_the_target(room, cl
         [command] = [it["command"] for it in ann.scene["next_game"]["rules"] if it["name"] == name]
         assert await ask(ann, command.pop("type"), **command) == ""
         assert (room.status.lobby.rules, ann.scene["next_game"]["chosen"]) == (rules, name)
+
+
+@pytest.mark.parametrize("changes", [[], ["opening=350"], ["catalogue=kcd1"]])
+def test_a_table_and_a_sheet_list_the_same_rules_with_those_in_use_first(changes):
+    rules = load_rules("box", changes)
+    sheet = BlankSheet(rules, (), None, LocalOptions(), None)
+    on_a_sheet = [(each.name, each.about) for each in sheet_scene(sheet, sheet.status).set_up.sets]
+    offered = ControlPanel({"solved": ""}).next_game(
+        RoomStatus(rules=rules, lobby=Lobby(rules=rules))
+    )
+    assert [(each.name, each.about) for each in offered.rules] == on_a_sheet
+    in_use = offered.rules[0]
+    assert in_use.name == offered.chosen
+    assert (in_use.command.rules, in_use.command.preset) == (ChooseRules.of(rules).rules, True)
 
 
 @at(blank_sheet)
