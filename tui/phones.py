@@ -16,7 +16,7 @@ from farkle.rooms.bot_runner import in_background
 from farkle.rooms.bot_spec import BotSpec
 from farkle.rooms.room import News, Refresh, Room
 from farkle.storage.config import WEB_PORT
-from tui.session.coaching import Coach
+from tui.session.coaching import Coach, marked
 
 if TYPE_CHECKING:
     from ai.coaching.advice import Advice
@@ -55,8 +55,9 @@ def offered_bots(usual: str) -> dict[str, str]:
 
 
 def as_a_hint(advice: "Advice") -> tuple[Decision, str]:
-    best, move = "Best" if advice.exact else "Probably best", advice.moves[0].action
-    return move, f"{best}: {spell(move)}. {advice.explanation}"
+    move = advice.moves[0].action
+    best = marked(f"Best: {spell(move)}", advice)
+    return move, f"{best}. {advice.explanation}"
 
 
 class PageChoice(NamedTuple):

@@ -17,6 +17,7 @@ from farkle.game.refusals import bad_keep
 from farkle.game.state import State, options, throw_risk, win_or_finish
 from farkle.rulebook.dice import LETTERS
 from farkle.rulebook.rules import Dice
+from farkle.rulebook.scoring import worth
 from farkle.text import dice_count, percent
 from farkle.words.line import Line, line
 from farkle.words.narration import (
@@ -29,6 +30,8 @@ from farkle.words.narration import (
 )
 from farkle.words.shared_turn import Turn, state_of, turn_of
 
+GO_ON_PICKING = "Go on picking: these score only with more dice."
+
 
 class Preview(Struct, frozen=True, gc=False):
     line: Line  # what the move does, or why it can't be made
@@ -36,6 +39,11 @@ class Preview(Struct, frozen=True, gc=False):
     command: str | None = None  # the move in the game's notation, if it is legal
     label: str = ""  # a few words for its button
     key: str = ""  # as a `Pick` has
+
+    @property
+    def outcome(self) -> str:
+        """What is said after a legal keep's or bank's points."""
+        return self.line.spans[1].text
 
 
 class Pick(Struct, frozen=True, gc=False):
@@ -46,6 +54,11 @@ class Pick(Struct, frozen=True, gc=False):
     risk: float  # of a farkle on the next throw
     keep: Preview
     bank: Preview
+
+    @property
+    def move(self) -> Preview:
+        """The keep; or the bank, after a turn's last throw."""
+        return self.keep if self.keep.command else self.bank
 
 
 class Due(NamedTuple):
@@ -87,21 +100,14 @@ def _set_aside(step: Step, kept: Kept) -> Preview:
     return Preview(words, kept.dice, spell(step.action), label, pick_key(kept))
 
 
-def leads_to(state: State, move: Keep | Bank) -> str:
-    """What a preview says after a legal move's points."""
-    step = Step(move, state, *apply(state, move))
-    kept = step.events[0]
-    assert isinstance(kept, Kept)
-    return _outcome(step, kept)[0]
-
-
 def die_keys(faces: Dice, which: Which) -> list[str]:
     """Dice with one key are interchangeable: it is a loadout's letter, or else the face."""
     return [LETTERS[die] for die in which] or list(map(str, faces))
 
 
 def joined(keys: Iterable[str]) -> str:
-    """The key of a pick, from those of its dice."""
+    """The key of a pick, from those of its dice. The page joins them too, so that no tap on a die
+    waits for the host."""
     return "".join(sorted(keys))
 
 
@@ -165,11 +171,20 @@ def _keeps(turn: Turn) -> list[tuple[Bank, int, float, Preview | None]]:
     return found
 
 
+def partway(state: State) -> set[Dice]:
+    """Picks from the dice showing that don't score yet, but would with some more."""
+    parts = {part for dice in options(state) for part in _parts(dice)}
+    return {part for part in parts if worth(state.own_rules, part, state.sets) is None}
+
+
+def _parts(dice: Dice) -> set[Dice]:
+    return {part for n in range(len(dice)) for part in combinations(dice, n + 1)}
+
+
 def refused_picks(state: State) -> dict[str, str]:
     """Why each other pick from the dice showing can't be set aside, by its key."""
-    legal, showing = options(state), state.showing
-    tried = {dice for n in range(len(showing)) for dice in combinations(showing, n + 1)}
-    reasons = {dice: bad_keep(state, dice) for dice in sorted(tried) if dice not in legal}
+    refused, begun = sorted(_parts(state.showing) - {*options(state)}), partway(state)
+    reasons = {dice: GO_ON_PICKING if dice in begun else bad_keep(state, dice) for dice in refused}
     return {
         pick_key(Keep(dice, which)): why
         for dice, why in reasons.items()

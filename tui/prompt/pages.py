@@ -6,14 +6,13 @@ from rich.console import Group
 from rich.text import Text
 
 from farkle.game import refusals
-from farkle.game.actions import Bank, Keep
 from farkle.game.engine import legal_actions
 from farkle.game.notation import spell
-from farkle.game.state import State, options
+from farkle.game.state import State
 from farkle.rulebook.odds import farkle_chance
 from farkle.text import dice_count, percent
 from farkle.words import narration
-from farkle.words.preview import answers, leads_to
+from farkle.words.preview import answers, picks
 from farkle.words.standings import tell_places, tell_tally
 from farkle.words.viewer import viewer_of
 from tui.console.charts import bar
@@ -21,6 +20,7 @@ from tui.console.theme import styled
 from tui.panels.score_sheet import whole_sheet
 from tui.prompt.companion import how_to_follow
 from tui.session import lobby
+from tui.session.coaching import marked
 from tui.session.screen import Page, phones_page
 from tui.session.session import Session
 
@@ -41,16 +41,17 @@ def choices(session: Session) -> Page:
         return Page(
             "Your choices", lambda _: Group(*(styled(each.line) for each in answers(state))), True
         )
-    kind = Bank if state.must_bank else Keep
-    moves = [move for move in legal_actions(state) if isinstance(move, kind)]
-    pad = 0 if session.look.plain else max(len(spell(move)) for move in moves) + 1
+    # Of picks that differ only in the letters of dice that are alike, the engine lists one.
+    by_move = {pick.move.command: pick for pick in picks(state)}
+    listed = {move: by_move[move] for move in map(spell, legal_actions(state)) if move in by_move}
+    pad = 0 if session.look.plain else max(map(len, listed)) + 1
     lines = [
         Text.assemble(
-            (f"{spell(move) + ':':<{pad}}", "prompt"),
-            (f" {options(state)[move.dice].points:>{5 if pad else 0},}", "points"),
-            f" points{leads_to(state, move)}",
+            (f"{move + ':':<{pad}}", "prompt"),
+            (f" {pick.points:>{5 if pad else 0},}", "points"),
+            f" points{pick.move.outcome}",
         )
-        for move in moves
+        for move, pick in listed.items()
     ]
     return Page("Your choices", lambda width: Group(*lines), fleeting=True)
 
@@ -63,11 +64,10 @@ def hint(session: Session, advice: "Advice") -> Page:
         lines.append(
             Text.assemble(f"{rank}. ", (f"{spell(move.action) + ':':<17}", "prompt"), about)
         )
-    title = "Hint" if advice.exact else "Hint (approximate)"
     lines.append(Text(advice.explanation))
     if session.companion and session.look.plain:  # the full screen says it above the prompt
         lines.append(Text(how_to_follow(session.table.state, advice.moves[0].action)))
-    return Page(title, lambda width: Group(*lines), fleeting=True, advises=True)
+    return Page(marked("Hint", advice), lambda width: Group(*lines), fleeting=True, advises=True)
 
 
 def odds(session: Session) -> Page:

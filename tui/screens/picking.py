@@ -1,6 +1,5 @@
 """What the arrow keys and the mouse have chosen: some of the dice, or else a button."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from farkle.game.actions import Bank, Decision, Keep
@@ -41,12 +40,6 @@ class Picker:
     def pick(self) -> Pick | None:
         """None unless the picked dice all score."""
         return next((pick for pick in self._view.picks if pick.key == self._key), None)
-
-    @property
-    def partway(self) -> bool:
-        """Would the picked dice score, with some more?"""
-        picked = Counter(self.dice[n].key for n in self.picked)
-        return bool(picked) and any(picked < Counter(pick.key) for pick in self._view.picks)
 
     def step(self, by: int, buttons: list[str]) -> None:
         """To the next die that can score, round and round."""

@@ -15,7 +15,7 @@ from rich.text import Text
 from farkle.errors import FarkleError
 from farkle.game.actions import Decision
 from farkle.text import printable
-from farkle.words.preview import Preview
+from farkle.words.preview import GO_ON_PICKING, Preview, partway
 from farkle.words.view import View
 from tui.console.theme import styled
 from tui.prompt import commands, companion, naming
@@ -203,8 +203,8 @@ class Prompt(Completer):
         if self.held and session.awaiting_dice:
             return Text("Your move waits here. Press Enter when you see your dice.", "warning")
         picker, seen = self.picker, self._preview()
-        if not self.line.text and picker.partway and not picker.pick:
-            return Text("Go on picking: these score only with more dice.", "faint")
+        if seen and not self.line.text and seen.picked in partway(session.table.state):
+            return Text(GO_ON_PICKING, "faint")
         if picker.button and not seen:
             seen = commands.foresee(session, picker.button)
         if not (seen or self.line.text) and session.companion and (advised := self._advised):

@@ -29,6 +29,11 @@ T = TypeVar("T")
 _MOST_DOUBTED = 16  # senders remembered; a phone is a new one each time that it connects
 
 
+def marked(heading: str, advice: "Advice") -> str:
+    """A hint's heading, which says if the advice is only an estimate."""
+    return heading if advice.exact else f"{heading} (approximate)"
+
+
 class Coach:
     """Asks the solver on a session's behalf, and remembers what the tutor has warned of."""
 
