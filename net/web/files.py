@@ -46,6 +46,7 @@ _FACTS = {
     "code_length": ROOM_CODE_LENGTH,
     "meant": {chr(typed): chr(meant) for typed, meant in MEANT.items()},
     "retry_delays": dialling.RETRY_DELAYS,
+    "door_delays": dialling.DOOR_DELAYS,
     "answer_time": dialling.ANSWER_TIME,
     "return_time": dialling.RETURN_TIME,
     "who_is_playing": WHO_IS_PLAYING,

@@ -33,6 +33,7 @@
  * @property {number} key_length
  * @property {Record<string, string>} refusals
  * @property {Record<string, number>} retry_after
+ * @property {Record<string, number>} door_delays
  * @property {string[]} no_table
  * @property {string} table_removed
  * @property {string} not_let_in_yet

@@ -41,7 +41,7 @@ import * as turn from "./turn.js";
 /** @import {Message, Scene, JoinForm} from "../../types.js" */
 
 /** @type {Record<string, number>} seconds until the page tries again by itself */
-const RETRY_AFTER = { ...facts.retry_after, locked: 1, busy: 5 };
+const DELAYS = { ...facts.retry_after, ...facts.door_delays };
 const WAIT = facts.not_let_in_yet;
 const FROM_THE_MENU = ["name", "sit", "watch"];
 /** @type {Record<string, string>} the reasons that are worth telling while the host is asked */
@@ -137,7 +137,7 @@ function refused(reason, text = "", asking = false) {
     return import("./front.js");
   }
   if (server && reason in facts.retry_after) {
-    link.dialIn(1000 * RETRY_AFTER[reason]);
+    link.dialIn(1000 * DELAYS[reason]);
     return lost(text ? `${text} Trying again…` : explain(reason));
   }
   if (reason === "table" && code) {
@@ -147,9 +147,9 @@ function refused(reason, text = "", asking = false) {
     return link.dial();
   }
   askAgain(shown, text);
-  if (reason in RETRY_AFTER) {
+  if (reason in DELAYS) {
     joining = hasSeatHere();
-    link.dialIn(1000 * RETRY_AFTER[reason]);
+    link.dialIn(1000 * DELAYS[reason]);
   }
 }
 
