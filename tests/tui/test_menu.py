@@ -79,6 +79,11 @@ def test_names_are_taken_alike_before_a_sheet_and_on_a_blank_one(flags):
     assert [player["name"] for player in json_of("show")["players"]] == ["Ann", "Bob", "Cy"]
 
 
+def test_back_is_nobodys_name_on_a_blank_sheet():
+    run("score", "--web-port", "0", "--address", "127.0.0.1", typed="back\nAnn\nDi\nback\n\n450\n")
+    assert [player["name"] for player in json_of("show")["players"]] == ["Ann"]
+
+
 @pytest.mark.parametrize(
     "line",
     [

@@ -23,7 +23,9 @@ def answer(session: Session, line: str) -> None:
     """
     sheet = session.room
     assert isinstance(sheet, BlankSheet)
-    if line.strip().lower() == BACK_WORD and sheet.typed:
+    if line.strip().lower() == BACK_WORD:
+        if not sheet.typed:
+            raise BadInput(session.view.status.plain)
         session.say(f"{sheet.typed.pop()} is off the list.")
     elif line.strip():
         sheet.typed = more_names(sheet.status.rules, sheet.typed, line.strip())
