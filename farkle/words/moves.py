@@ -104,7 +104,7 @@ def _in_figures(typed: str, state: State) -> str:
 def bank_from(state: State, typed: str) -> Bank | Total:
     if not typed and not state.showing and state.stake:  # real dice: kept, then thought better
         return Total(state.stake)
-    keep = keep_from(state, typed or "all")
+    keep = keep_from(state, typed or "all")  # the first pick, which the page shows on its button
     return Bank(keep.dice, keep.which)
 
 

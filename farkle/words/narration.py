@@ -34,6 +34,7 @@ from farkle.words import table_talk
 from farkle.words.badges import tell_badges
 from farkle.words.falling import farkles_cost, what_it_takes
 from farkle.words.line import Line, Role, line
+from farkle.words.viewer import LEFT
 
 
 def named_hands(score: Score) -> str:
@@ -44,7 +45,7 @@ def named_hands(score: Score) -> str:
 
 
 def name_and_score(player: Player) -> str:
-    return f"{player.name} {player.score:,}{' (left)' if player.removed else ''}"
+    return f"{player.name} {player.score:,}{f' ({LEFT})' if player.removed else ''}"
 
 
 def standings(state: State) -> str:

@@ -77,7 +77,7 @@ def rule_card(rules: Rules, joker: bool = False, badges: tuple[str, ...] = ()) -
         f"Throw {dice_count(rules.dice)}, and set aside at least one that scores.",
         f"{THROW_OR_BANK} Banking adds them to your score.",
         A_FARKLE,
-        f"When every die has scored (hot dice), you {rules.hot_dice} throw them all again.",
+        _hot_dice(rules),
     )
     conditions = (*badges, *filter(None, (sentence(rules, key) for key in _SENTENCES)))
     if joker:
@@ -104,8 +104,12 @@ def summary(rules: Rules) -> str:
     scoring += (
         [f"{'So do these' if runs else 'These score too'}: {', '.join(others)}."] if others else []
     )
-    hot = ["When every die has scored, you must throw again."] if rules.hot_dice == "must" else []
+    hot = [_hot_dice(rules)] if rules.hot_dice == "must" else []
     return " ".join([*card.conditions, *hot, *scoring])
+
+
+def _hot_dice(rules: Rules) -> str:
+    return f"When every die has scored (hot dice), you {rules.hot_dice} throw them all again."
 
 
 def _pays(rules: Rules, dice: Dice) -> str:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from farkle.game.state import State, places
 from farkle.game.table import Table
 from farkle.rooms.status import Lobby, has_a_vote
+from farkle.rulebook.dice import ORDINARY
 from farkle.rulebook.presets import title
 from farkle.rulebook.rules import Rules
 from farkle.text import listed, plural
@@ -50,7 +51,7 @@ class Standing(Struct, frozen=True, gc=False, kw_only=True):
     wins: int = 0  # tonight
     chance: float | None = None
     note: str = ""  # `host`, `away`, `slow link`
-    loadout: tuple[str, ...] = ()  # the names of their dice, A to F; empty for fair dice
+    loadout: tuple[str, ...] = ()  # the names of their own dice; empty for fair dice
     badge: str = ""  # `Eye badge`
     notes: Notes = Notes()
 
@@ -85,17 +86,7 @@ def view(rules: Rules, table: Table | None, viewer: Viewer, players: Scoreboard 
     phase = phase_of(table, viewer)
     told, offered = status(table, viewer, phase), buttons(table, viewer, phase)
     if table is None:
-        worn = viewer.status.lobby.badges
-        people = tuple(
-            Standing(
-                name=name,
-                note=note,
-                wins=(wins := viewer.tally.get(name, 0)),
-                badge=(badge := badge_note(worn.get(name))),
-                notes=_notes(0, note, wins, badge, False),
-            )
-            for name, note in viewer.members.items()
-        )
+        people = at_the_table(viewer)
         return View(title=title(rules), phase=phase, status=told, buttons=offered, players=people)
     state, mode = table.state, viewer.status.mode
     over = state.over
@@ -121,6 +112,22 @@ def view(rules: Rules, table: Table | None, viewer: Viewer, players: Scoreboard 
         ending=_ending(table, viewer) if over else (),
         podium=standings.podium(state) if over else (),
         next_game=_next_game(viewer.lobby) if over and viewer.lobby else (),
+    )
+
+
+def at_the_table(viewer: Viewer) -> Scoreboard:
+    """Those who have a seat at a network table, and what they bring to its next game."""
+    lobby = viewer.status.lobby
+    return tuple(
+        Standing(
+            name=member.name,
+            wins=(wins := viewer.tally.get(member.name, 0)),
+            note=(note := viewer.members.get(member.name, "")),
+            loadout=(dice := tuple(die for die in member.loadout if die != ORDINARY.name)),
+            badge=(badge := badge_note(lobby.badges.get(member.name))),
+            notes=_notes(0, note, wins, badge, bool(dice)),
+        )
+        for member in lobby.members
     )
 
 

@@ -78,7 +78,7 @@ class RuleRow:
     label: str
     value: str
     changed: bool  # from the rules that were started from
-    meaning: str
+    meaning: str  # empty for a switch that is on, whose effect says it all
     effect: str  # what the rule card says of it now
     example: str  # of what may be typed
 
@@ -157,14 +157,14 @@ class Draft:
             label = f"The hand {spell_dice(dice)}"
         else:
             label = _LABELS.get(key, key.rpartition(".")[2].replace("_", " ").capitalize())
-        value = _value(self.rules, key)
+        value, effect = _value(self.rules, key), sentence(self.rules, field)
         return RuleRow(
             key,
             label,
             "" if key == HANDS else _shown(key, value),
             key != HANDS and value != _value(self.start, key),
-            FIELDS[field].metadata["meaning"],
-            sentence(self.rules, field),
+            "" if value is True and effect else FIELDS[field].metadata["meaning"],
+            effect,
             _EXAMPLES.get(key) or _shown(key, _steps(key)[-1]),
         )
 

@@ -61,7 +61,7 @@ def _answer(draft: Draft, line: str) -> tuple[Draft, list[str]]:
         return draft, [_PLAIN_HELP]
     if not equals:
         asked = [row for row in draft.rows() if row.key == rule_key(key, BASE)]
-        return draft, [f"{row.meaning} {row.effect}" for row in asked] or [_PLAIN_HELP]
+        return draft, [f"{row.meaning} {row.effect}".strip() for row in asked] or [_PLAIN_HELP]
     changed = draft.typed(BASE if key.lower() == BASE else key, value)
     before = rule_card(draft.rules).conditions
     said = [each for each in rule_card(changed.rules).conditions if each not in before]

@@ -193,8 +193,7 @@ class Editor:
 
     def _about(self, width: int, height: int) -> list[Text]:
         row = self._row
-        meaning = "" if row.value == "yes" else row.meaning  # the card's sentence says it all
-        lines = _wrapped(meaning, width, "") + _wrapped(row.effect, width, "good")
+        lines = _wrapped(row.meaning, width, "") + _wrapped(row.effect, width, "good")
         return (lines + [Text()] * height)[:height]
 
     def _figures(self, width: int) -> list[Text]:

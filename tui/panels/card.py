@@ -13,7 +13,8 @@ from tui.panels.score_sheet import fit
 
 @lru_cache(maxsize=4)
 def card(rules: Rules, joker: bool, badges: tuple[str, ...], look: Look, width: int) -> list[Text]:
-    """At most `width` columns wide, after a rule down its left side."""
+    """At most `width` columns wide, after a rule down its left side. It is too narrow for the
+    column for each face that `rule_book` has, so each face has a row, as on the page."""
     said, lines = rule_card(rules, joker, badges), [Text("What scores", "banner")]
     for row in said.hands:
         name = fit(row.name, width - 10, look)

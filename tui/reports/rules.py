@@ -47,6 +47,7 @@ def list_presets(out: Output) -> None:
 def rule_book(
     rules: Rules, look: Look, joker: bool = False, badges: tuple[str, ...] = ()
 ) -> RenderableType:
+    """The whole card, for a whole screen. `panels/card.py` and the page lay it out narrower."""
     card = rule_card(rules, joker, badges)
     others = grid(look, "Hand", "Such as", ">Points")
     for hand in card.hands:

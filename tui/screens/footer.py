@@ -46,7 +46,7 @@ def button_row(
         if word == pointed:
             line.stylize("reverse", start)
         line.append(f" {keys[word]}  " if word in keys else " ")
-    if seconds_left is not None:
+    if seconds_left is not None:  # the page writes it alike, since it ticks between messages
         minutes, seconds = divmod(ceil(seconds_left), 60)
         clock = f"{minutes}:{seconds:02}".rjust(width - len(line) - 1)
         line.append(clock, "bad" if seconds_left <= HURRY else "faint")

@@ -11,6 +11,7 @@ from rich.text import Text
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import in_background
 from farkle.rulebook.presets import title
+from farkle.words.prompts import admitted
 from farkle.words.throw import whose_turn
 from tui.console.lines import read_line
 from tui.console.output import console_for
@@ -69,10 +70,12 @@ class PlainScreen:
                 self._once(line.plain, line.plain)
         if room.table:
             self._tell_game(room.table)
-        elif network and (names := [member.name for member in network.status.lobby.members]):
+        elif network and admitted(None, session.status):
             about = f"{title(room.status.rules)}. {lobby.summary(room.status.rules)}"
             self._once("rules", f"The lobby is open: {about}")
-            seated = f"{lobby.seats_filled(network)}: {', '.join(names)}."
+            # Not `roll_call`, which a screen reader would hear again whenever a link slowed.
+            names = ", ".join(each.name for each in session.view.players)
+            seated = f"{lobby.seats_filled(network)}{names and ': '}{names}."
             self._once("seated", f"{seated} {session.view.status.plain}")
         elif room.keeps_score:
             self._once("blank", session.view.status.plain)

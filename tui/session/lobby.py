@@ -3,13 +3,13 @@
 from rich.text import Text
 
 from farkle.rooms.network import NetworkRoom
-from farkle.rooms.status import HINTS_ON, Lobby, Member, RoomStatus, how_long_kept, most_seats
-from farkle.rulebook.dice import ORDINARY, dice_names
+from farkle.rooms.status import HINTS_ON, Lobby, RoomStatus, how_long_kept, most_seats
+from farkle.rulebook.dice import dice_names
+from farkle.rulebook.presets import preset_name
 from farkle.rulebook.rules import Rules
-from farkle.words.badges import badge_note
 from farkle.words.prompts import or_by_hand
-from farkle.words.view import sidelines
-from farkle.words.viewer import presence
+from farkle.words.view import Standing, at_the_table, sidelines
+from farkle.words.viewer import viewer_of
 from tui.console.theme import styled
 from tui.session.screen import labelled, page_address
 
@@ -63,21 +63,17 @@ def _hints(status: RoomStatus) -> list[Text]:
 
 
 def roll_call(room: NetworkRoom) -> list[Text]:
-    lobby = room.status.lobby
+    viewer = viewer_of(room)
     lines = [
-        Text.assemble(
-            f"{n}. {member.name} ", (f"({presence(member, lobby)}){_dice(member, lobby)}", "faint")
-        )
-        for n, member in enumerate(lobby.members, 1)
+        Text.assemble(f"{n}. {each.name} ", (f"({each.note}){_brought(each)}", "faint"))
+        for n, each in enumerate(at_the_table(viewer), 1)
     ]
-    return lines + [Text(each.plain, "faint") for each in sidelines(lobby)]
+    return lines + [Text(each.plain, "faint") for each in sidelines(viewer.status.lobby)]
 
 
-def _dice(member: Member, lobby: Lobby) -> str:
-    named = dice_names(die for die in member.loadout if die != ORDINARY.name)
-    badge = badge_note(lobby.badges.get(member.name))
-    brought = " and ".join(filter(None, [named, f"the {badge}" if badge else ""]))
-    return f" with {brought}" if brought else ""
+def _brought(player: Standing) -> str:
+    things = dice_names(player.loadout), player.badge and f"the {player.badge}"
+    return f" with {' and '.join(filter(None, things))}" if any(things) else ""
 
 
 def seats_filled(room: NetworkRoom) -> str:
@@ -89,3 +85,8 @@ def summary(rules: Rules) -> str:
     from farkle.words import rule_card
 
     return rule_card.summary(rules)
+
+
+def if_house_rules(rules: Rules) -> str:
+    """Their summary, since they have no name that a player could know them by."""
+    return "" if preset_name(rules) else summary(rules)

@@ -25,7 +25,6 @@ from farkle.rooms.network import NetworkRoom
 from farkle.rooms.room import NO_SEAT, NOT_STARTED, NewGame, News, Room, submit_unless_doubted
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import all_ordinary
-from farkle.rulebook.presets import preset_name
 from farkle.text import printable
 from farkle.words import narration
 from farkle.words.line import Line, Role, line
@@ -309,8 +308,8 @@ class Session:
         self._log(*now)
         if status.mode:
             self.say(status.mode.opening, "prompt")
-        if (self.network or self.at_terminal) and not preset_name(table.state.rules):
-            self.say(lobby.summary(table.state.rules), "faint")
+        if (self.network or self.at_terminal) and (own := lobby.if_house_rules(table.state.rules)):
+            self.say(own, "faint")
         for seat in table.seats:
             if words := approximation(seat, table.state):
                 self.say(words)

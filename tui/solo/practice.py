@@ -17,19 +17,19 @@ from farkle.game.engine import apply
 from farkle.game.notation import spell
 from farkle.game.state import State
 from farkle.game.table import Table
-from farkle.rulebook.presets import preset_name, title
+from farkle.rulebook.presets import title
 from farkle.statistics.selection import Edits, load_edits
 from farkle.storage import store
 from farkle.text import listed, quoted, same_name, shell_words
 from farkle.words import narration
 from farkle.words.entries import decision_from
 from farkle.words.moves import keep_or_bank, spelt_keeps
-from farkle.words.rule_card import summary
 from farkle.words.throw import showing
 from tui.console.output import Output, heading
 from tui.console.prompts import Left, ask_until_read
 from tui.panels import dice_panel
 from tui.panels.dice import MEDIUM_ROWS, size_for
+from tui.session.lobby import if_house_rules
 
 _HOW = keep_or_bank(example=True)
 
@@ -125,8 +125,8 @@ def _position(out: Output, state: State) -> Iterator[Text]:
     rules = state.rules
     goal = title(rules).capitalize() + (f", {narration.round_name(state)}" if rules.rounds else "")
     yield Text(f"{goal}. {narration.tell_scores(state)}")
-    if not preset_name(rules):
-        yield Text(summary(rules), "faint")
+    if own := if_house_rules(rules):
+        yield Text(own, "faint")
     yield from (Text(words, "faint") for words in narration.tell_brought(state))
     if state.offer or out.look.plain:
         need = narration.needs(state)

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from farkle.game.notation import parse, spell
 from farkle.rooms.commands import Kick, LetIn, Start
+from farkle.words.rule_card import rule_card
 from farkle.words.view import view
 from farkle.words.viewer import viewer_of
 from tests.kit import scores
@@ -254,3 +255,13 @@ def test_the_page_writes_the_clock_as_a_terminal_does(phone):
         write = "async (all) => all.map((await import('/scripts/turn.js')).clockText)"
         written = phone(room.page_url).page.evaluate(write, times)
     assert written == [button_row(shown, None, left, 80)[0].plain.split()[-1] for left in times]
+
+
+def test_the_pages_card_has_every_figure_and_sentence_in_order(phone):
+    room = table("", "opening=350")
+    with in_background(room):
+        page, card = phone(room.page_url).sit("Bob").page, rule_card(room.status.rules)
+        expect(page.locator("#card li")).to_have_text(list(card.sentences))
+        by_face = zip(*(row.pays for row in card.alike), strict=True)
+        pays = [*(row.pays for row in card.hands), *(each for face in by_face for each in face)]
+        assert [text for text in page.locator("#card td").all_text_contents() if text] == pays

@@ -42,9 +42,10 @@ def test_five_players_a_real_throw_and_a_correction_three_rounds_back(player, ph
         fill(mum, "Name", name, "Add")
     mum.see("dad is on the list already")
     mum.tap("Move Mum up")
+    mum.page.get_by_label("Play to").fill("3000")  # it outlasts the choice of other rules
     mum.page.get_by_text("Rules: classic").tap()
     mum.page.get_by_role("button", name="party").tap()
-    fill(mum, "Play to", "3000", "Start")
+    mum.tap("Start")
     mum.see("Mum's turn")
     assert title(host.table.state.rules) == "party rules, to 3,000"
 

@@ -58,7 +58,7 @@ export function tableRow(heading, ...cells) {
   return make("tr", "", make("th", "", heading), ...cells);
 }
 
-/** @param {Card} card */
+/** A row for each face, to fit a phone. @param {Card} card */
 export function drawCard(card) {
   const hands = card.hands.map(({ name, dice, pays }) =>
     tableRow(name, make("td", "", smallDice(dice)), make("td", "", pays)),

@@ -88,7 +88,7 @@ export function currentPick(scene) {
   return scene.view.picks.find((pick) => pick.key === pickedKey(scene));
 }
 
-/** @param {Scene} scene */
+/** As the host's `joined`, which no tap waits for. @param {Scene} scene */
 export function pickedKey({ view }) {
   const keys = [...picked].map((index) => view.throw?.dice[index].key);
   return keys.sort().join("");

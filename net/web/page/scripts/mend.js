@@ -12,7 +12,7 @@ import { qrCode } from "./sharing.js";
 let scene;
 const list = make("ol", "");
 const quoted = JSON.stringify;
-const inPlay = () => scene.view.phase !== "over";
+const inPlay = () => scene.view.phase !== "over"; // or the host would refuse
 
 /** @param {Scene} latest */
 export function show(latest) {

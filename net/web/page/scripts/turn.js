@@ -220,7 +220,7 @@ function drawButtons() {
   sheet.draw(scene, busy);
 }
 
-/** @param {number} seconds */
+/** It ticks between messages. @param {number} seconds */
 export function clockText(seconds) {
   const left = Math.ceil(seconds);
   return `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
