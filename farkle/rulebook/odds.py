@@ -1,29 +1,16 @@
-"""Exact counts of what dice can show, and of the choices that a throw leaves."""
+"""Exact counts of what dice can show, and of how often they score."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, lru_cache
 from itertools import product
 from math import gcd
 
-from farkle.frozen import Frozen
-from farkle.rulebook.banking import bankable, may_bank
+from farkle.rulebook.banking import bankable
 from farkle.rulebook.dice import ORDINARY, SIDES, Die
 from farkle.rulebook.rules import Dice, Rules, check_rules
 from farkle.rulebook.scoring import Score, Sets, hands, is_farkle, keeps, worth
 from farkle.rulebook.shapes import FACES, MOST_DICE
 from farkle.text import whole
-
-Choice = tuple[int, int]  # the points of a keep, and how many dice it takes
-
-
-class ThrowClass(Frozen):
-    """Throws that leave the same choices. With no choices, they are the farkles."""
-
-    choices: tuple[Choice, ...]
-    banks: tuple[Choice, ...]  # the same, of the keeps that may be banked
-    wins: bool  # one of the keeps wins the game at once
-    ways: int  # out of 6 ** dice
-    throws: tuple[Dice, ...]
 
 
 @lru_cache(maxsize=256)
@@ -96,32 +83,6 @@ def last_risk(
         lambda throw: not bankable(rules, throw, keeps(rules, throw, sets, points_to_go), short),
         dice,
     )
-
-
-@lru_cache(maxsize=512)
-def throw_classes(rules: Rules, count: int) -> tuple[ThrowClass, ...]:
-    """The throws of so many dice, merged by their choices.
-
-    A class lists the best-paying keep of each size, which is enough wherever more points are
-    never worse.
-    """
-    merged: dict[tuple[tuple[Choice, ...], tuple[Choice, ...], bool], list[tuple[Dice, int]]] = {}
-    for dice, ways in throws(count):
-        legal = keeps(rules, dice).items()
-        choices = _best_of_each_size((paid.points, len(keep)) for keep, paid in legal)
-        banks = _best_of_each_size(
-            (paid.points, len(keep)) for keep, paid in legal if may_bank(rules, dice, keep, paid)
-        )
-        wins = any(paid.wins for _, paid in legal)
-        merged.setdefault((choices, banks, wins), []).append((dice, ways))
-    return tuple(
-        ThrowClass(*alike, sum(n for _, n in group), tuple(dice for dice, _ in group))
-        for alike, group in merged.items()
-    )
-
-
-def _best_of_each_size(choices: Iterable[Choice]) -> tuple[Choice, ...]:
-    return tuple(sorted({size: (points, size) for points, size in sorted(choices)}.values()))
 
 
 @lru_cache(maxsize=64)

@@ -1,6 +1,6 @@
 """The flow of turns under any function that chooses, for fair dice. Slow, and plainly right."""
 
-from collections import namedtuple
+from collections import Counter, namedtuple
 from collections.abc import Callable
 from functools import cache
 from heapq import heappop, heappush
@@ -8,12 +8,22 @@ from heapq import heappop, heappush
 from ai.coaching.dilemmas import Dilemma, dilemmas_in
 from ai.turn.flow import UNHEARD_OF, Flow
 from ai.turn.stakes import StakeValues
-from farkle.rulebook.odds import throw_classes
+from farkle.rulebook.odds import throws
 from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import left_after
+from farkle.rulebook.scoring import keeps, left_after
 
 Play = namedtuple("Play", "points size bank")
 Chooser = Callable[[int, int, tuple], Play]  # from the stake, dice thrown and choices
+
+
+@cache
+def choices_of(rules: Rules, count: int) -> Counter[tuple]:
+    """The ways to throw each list of choices: the best points for each number of dice kept."""
+    found = Counter()
+    for dice, ways in throws(count):
+        paying = sorted((paid.points, len(kept)) for kept, paid in keeps(rules, dice).items())
+        found[tuple(sorted({size: (points, size) for points, size in paying}.values()))] += ways
+    return found
 
 
 def follow(rules: Rules, policy: Chooser, negligible: float = UNHEARD_OF) -> Flow:
@@ -25,11 +35,11 @@ def follow(rules: Rules, policy: Chooser, negligible: float = UNHEARD_OF) -> Flo
         if visits[here] < negligible:
             expected += visits[here] * stake
             continue
-        for kind in throw_classes(rules, count):
-            chance = visits[here] * kind.ways / 6**count
-            if not kind.choices:
+        for choices, ways in choices_of(rules, count).items():
+            chance = visits[here] * ways / 6**count
+            if not choices:
                 farkle_rate += chance
-            elif (play := policy(stake, count, kind.choices)).bank:
+            elif (play := policy(stake, count, choices)).bank:
                 expected += chance * (stake + play.points)
             else:
                 there = stake + play.points, left_after(count - play.size, rules.dice)[0]

@@ -14,6 +14,8 @@ from ai.turn.measures import QUICK, THOROUGH, best_average
 from ai.turn.stakes import Terms, break_evens, for_a_goal, for_points
 from farkle import PRESETS, Bank, Keep, Player, Roll, State, apply, legal_actions, load_rules
 from farkle.rulebook.odds import point_step, throws
+from farkle.rulebook.playable import playable
+from farkle.rulebook.reach import _chance_of_banking
 from farkle.rulebook.scoring import keeps
 from tests.ai.turn.by_callback import Play, best_of, follow
 from tests.kit import any_rules
@@ -120,6 +122,18 @@ def test_odd_points_are_solved_closely_at_once_and_exactly_on_request():
 def test_the_farkle_rate_of_banking_at_once_is_that_of_one_throw():
     flow = follow(PRESETS["classic"], lambda stake, count, choices: Play(*max(choices), True))
     assert flow.farkle_rate == pytest.approx(1440 / 46656)
+
+
+@pytest.mark.parametrize(
+    "change", ["throws=2", "bank_dice=1", "keep_all=true", "hands.666=win", "add_to_triple=true"]
+)
+def test_the_check_of_a_minimum_finds_the_chance_that_best_play_has(change):
+    rules = load_rules("classic", ["dice=5", change])
+    assert _chance_of_banking(rules, 1500) == pytest.approx(for_a_goal(rules, (), 1500).expected)
+
+
+def test_a_minimum_that_growing_sets_can_reach_is_allowed():
+    playable(load_rules("classic", ["add_to_triple=true", "opening=9000"]))
 
 
 def test_a_dilemma_counts_only_the_throws_that_hold_its_dice():
