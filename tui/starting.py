@@ -148,6 +148,7 @@ class Start:
         from net.rooms.shared import GuestRoom
         from tui.online import chosen_server, new_table
 
+        # Unlike `host`, it asks even a watcher's name, or the server would be sent the login name.
         server, name = chosen_server(link), self._one_name(players)
         mine = None if watch else 0
         self._brought(rules, mine)  # so that a misspelt die is refused here, and not by the server

@@ -33,7 +33,7 @@ _SOLITAIRE_ROOM = 1200  # steps, with 20 more for each round
 def _plays(graph: TurnGraph, orders: Array, after: Ints, may_bank: Array) -> tuple[Ints, Array]:
     """By class of throw, the edge that comes first in a table, and whether it is banked.
 
-    `after` is each edge's row.
+    `after` is each edge's row. It ranks as choosing.py does, but for every throw at once.
     """
     throwing, banking = (
         move_order(orders[kind, graph.leads_to, after].astype(np.int64), kind == BANK)

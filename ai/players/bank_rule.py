@@ -14,6 +14,8 @@ Rule = Callable[[int, int, int, int], object]
 
 
 class BankRule:
+    """The kernel must stop to ask the function, so `by_policy` there takes these steps again."""
+
     keeper = Solved()
 
     def __init__(self, function: Rule) -> None:

@@ -1,6 +1,8 @@
 """How the kernel finds a bot's tables and answers, and reads them.
 
-Where one is missing, each function gives 0, having said in the game what it needs.
+Where one is missing, each function gives 0, having said in the game what it needs. A table is found
+by a hash, which is made only when one is needed. kernel.py's `_memory` is read in every turn, so it
+turns the same facts into a small index. `situations` is coarser, so that games may share a plan.
 """
 
 from typing import Any

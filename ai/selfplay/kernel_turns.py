@@ -1,4 +1,8 @@
-"""Between turns: hands the kernel's records to the engine's rules, and stores the answers."""
+"""Between turns: hands the kernel's records to the engine's rules, and stores the answers.
+
+Its walks over the seats are those of farkle/game/turn_order.py and falls.py, whose frozen players
+can't be compiled.
+"""
 
 from typing import Any
 

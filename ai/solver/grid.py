@@ -162,7 +162,10 @@ class Grid:
 
 @lru_cache(maxsize=64)
 def essentials(rules: Rules) -> Rules:
-    """The same game, written so that rules which play alike are equal."""
+    """The same game, written so that rules which play alike are equal.
+
+    That drops more than the settings that `check_effect` refuses a user.
+    """
     rules = replace(without_history(rules), head_start=0, catalogue="latest")
     rules = replace(rules, pits=pits_in_play(rules), score_floor=rules.lowest_score)
     if not opening_matters(rules) and not rules.piggyback:  # which waits for an opening

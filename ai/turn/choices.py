@@ -154,7 +154,10 @@ def wins(state: State, move: Decision) -> bool:
 
 
 def best_dice(state: State, move: T) -> T:
-    """For a keep that names only faces, the one that leaves a loadout's best dice to throw."""
+    """For a keep that names only faces, the one that leaves a loadout's best dice to throw.
+
+    The engine, which may not load numpy, goes by the fixed order of `promise`.
+    """
     if not isinstance(move, Keep) or move.which or not state.which:
         return move
     ways = [way for way in legal_actions(state) if isinstance(way, Keep) and way.dice == move.dice]

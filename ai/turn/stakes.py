@@ -61,7 +61,10 @@ def counts_at_the_cap(
 
 @lru_cache(maxsize=16)
 def greedy_order(graph: TurnGraph) -> Ints:
-    """Ranks the edges: a winning hand, then the most points, then the fewest dice."""
+    """Ranks the edges: a winning hand, then the most points, then the fewest dice.
+
+    That is the order of `keeps`, which sorts dice without numpy, and of the bots' `keep_order`.
+    """
     return np.argsort(np.lexsort((graph.left[graph.leads_to], graph.points, graph.wins)))
 
 

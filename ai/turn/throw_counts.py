@@ -139,7 +139,10 @@ def thrown_counts(
     progress: Callable[[float], None],
     dice: Loadout = (),
 ) -> Counts:
-    """Throw so many dice, one by one, so many times."""
+    """Throw so many dice, one by one, so many times.
+
+    It checks the exact counts, so it may not pick whole throws by them, as a simulation does.
+    """
     import numpy as np
 
     source = np.random.default_rng(None if seed is None else [seed % 2**128, count])

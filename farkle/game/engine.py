@@ -112,6 +112,7 @@ def legal_actions(state: State) -> tuple[Decision, ...]:
 def _keeps_and_banks(
     rules: Rules, throw: Dice, sets: Sets, points_to_go: int | None
 ) -> tuple[Keep | Bank, ...]:
+    """A short cut for fair dice, as bots ask by the million. `legal_actions` ends the long way."""
     paid = keeps(rules, throw, sets, points_to_go)
     return (*map(Keep, paid), *map(Bank, bankable(rules, throw, paid, 0)))
 

@@ -27,7 +27,8 @@ class _Gains(NamedTuple):
 
 @lru_cache(maxsize=512)
 def _choices(rules: Rules, count: int, sets: Sets = ()) -> frozenset[_Keep]:
-    """Every keep that so many dice can make."""
+    """Every keep that pays. Unlike `reach._moves`, it does not ask whether a throw allows it:
+    a sheet must replay, so it errs towards accepting."""
     return frozenset(
         _Keep(
             paid.points,

@@ -77,7 +77,7 @@ def create(path: Path, room: RoomFile, link: str) -> None:
 def read(path: Path) -> Contents:
     """Raises BadInput. What a power cut or a full disk left of a last line is cut off."""
     found = read_bytes(path, store.LARGEST_SAVE)
-    data = found.partition(b"\0")[0]
+    data = found.partition(b"\0")[0]  # unlike a save in `store.load`, it is never UTF-16
     data = data[: data.rfind(b"\n") + 1]
     line, said, games = _sorted_out(data)
     try:

@@ -22,6 +22,17 @@ def at(rules, scores, dice, stake=0, **more):
     return position(rules, Standings(scores=scores, **more), dice, stake)
 
 
+def test_both_aims_agree_when_no_streak_or_target_lies_beyond_the_turn():
+    rules = load_rules("classic", ["farkle_penalty=500", "farkle_streak=1"], rounds=9)
+    state = at(rules, [3000], (4, 5, 5), 150)
+    alone, in_a_game = (
+        {move.action: move.expected for move in found.moves}
+        for found in (points_advice(state), advice(state))
+    )
+    assert alone == pytest.approx(in_a_game)
+    assert alone[Keep((5, 5))] < alone[Bank((5, 5))]  # with no penalty, it is the better move
+
+
 def test_points_for_two_fives():
     found = points_advice(at(load_rules("classic", rounds=9), [0], (4, 5, 5), 150))
     assert [(move.action, move.points, round(move.expected, 3)) for move in found.moves] == [

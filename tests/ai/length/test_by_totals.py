@@ -11,6 +11,7 @@ from farkle import load_rules
     [
         ["ending=last-turn", "opening=500"],
         ["ending=finish-round", "head_start=500", "farkle_penalty=200", "farkle_streak=5"],
+        ["farkle_penalty=500", "farkle_streak=3"],
     ],
 )
 def test_drawing_whole_turns_comes_close_to_the_exact_chain(changes):

@@ -1,5 +1,8 @@
 """The exact chain: for Farkle against its figures and the kernel, and for race boards."""
 
+from collections import Counter
+
+import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -8,11 +11,14 @@ from ai.length import markov
 from ai.length.board import board_lengths, moves, play_board
 from ai.length.board_file import load_board
 from ai.length.forecast import forecast, typical_rounds
-from ai.length.score_chain import exact_lengths, exact_scores
+from ai.length.score_chain import _plays, exact_lengths, exact_scores
 from ai.players.registry import make_bot
 from ai.selfplay.match import Match
 from ai.simulator import significance
-from farkle import BadInput, load_rules
+from ai.turn.graph import FULL, turn_graph
+from farkle import BadInput, Bank, load_rules, new_game
+from farkle.game.state import changed, options
+from farkle.rulebook.odds import throws
 from tests.kit import AS_SAVED, any_rules
 
 
@@ -33,6 +39,23 @@ def test_ten_rounds_of_facebook_alone():
     scores = exact_scores(load_rules("facebook", rounds=10), make_bot("threshold:300"))
     assert round(sum(score * chance for score, chance in scores.items()), 2) == 4914.05
     assert round(sum(chance for score, chance in scores.items() if score > 10_000), 5) == 0.00278
+
+
+@pytest.mark.parametrize("name", ["solved", "myopic", "threshold:350", "fussy"])
+@pytest.mark.parametrize("stake", [0, 200])
+def test_the_chain_makes_the_moves_that_the_bot_does(name, stake):
+    rules, bot = load_rules("party", target=100_000), make_bot(name)
+    start, graph = new_game(rules, "AB"), turn_graph(rules)
+    orders = bot.usual(start).orders(graph.step * np.arange(200))
+    edges, banks = _plays(graph, orders, (stake + graph.points) // graph.step, graph.may_bank)
+    in_the_chain, at_a_table = Counter(), Counter()
+    for n in np.flatnonzero(graph.throws.node == FULL):
+        in_the_chain[graph.edges[edges[n]], bool(banks[n])] += graph.throws.chances[n]
+    for dice, ways in throws(rules.dice):
+        if options(state := changed(start, stake=stake, showing=dice)):
+            move = bot(state)
+            at_a_table[graph.edge_of(state, move), isinstance(move, Bank)] += ways / 6**rules.dice
+    assert in_the_chain == pytest.approx(at_a_table)
 
 
 def assert_chain_matches_games(rules, bot, players):

@@ -114,6 +114,12 @@ def test_generated_rules_and_dice(data, rules, bots):
     assert_same_games(match_of(rules, bots, loadouts), range(10))
 
 
+def test_a_bank_rule_that_throws_on_leaves_the_same_dice_to_throw():
+    rules, dice = game("kcd2 target=2000 dice=4", "weighted, odd, even")
+    bold = bank_rule(lambda score, rival, stake, dice_left: stake >= 1000)
+    assert_same_games(Match(rules, ("bold",), 1, False, tuple(dice), {0: bold}), range(10))
+
+
 def test_one_result_on_any_number_of_cores():
     rules, dice = game("kcd2 dice=4 piggyback=true", "odd, weighted")
     bots = "watchful", "solved", "by_faces", "rookie"
