@@ -32,6 +32,10 @@ class InputEnded(Left):
     """There is no more to read."""
 
 
+class Quit(Left):
+    """The player typed quit."""
+
+
 class Back(Left):
     """The player pressed Esc, for the question before. At the first question, Esc leaves."""
 
@@ -40,7 +44,7 @@ def _answer(line: str | None) -> str:
     if line is None:
         raise InputEnded
     if line.strip().lower() in QUIT_WORDS:
-        raise Left
+        raise Quit
     if line.strip().lower() in (BACK_WORD, "\x1b") and sys.stdin.isatty():
         raise Back
     return line.strip()

@@ -208,6 +208,11 @@ def _shown(key: str, value: Any) -> str:
     return f"{value:,}" if isinstance(value, int) else str(value)
 
 
+def before_leaving(draft: Draft) -> str | None:
+    """What to ask before leaving, if that would lose any change."""
+    return "Leave without saving? (y/n)" if draft.rules != draft.start else None
+
+
 def before_saving(name: str, own: str) -> str | None:
     """What to ask before saving under this name, if a set other than the one opened has it."""
     taken = name != own and name in saved_rules()

@@ -9,8 +9,8 @@ from farkle.storage.rules_file import rule_key, rules_name, saved_rules
 from farkle.text import printable, shell_words, yes_or_no
 from farkle.words.rule_card import rule_card
 from tui.console.output import Output
-from tui.console.prompts import ask
-from tui.editor.draft import BASE, Draft, before_saving
+from tui.console.prompts import Quit, ask
+from tui.editor.draft import BASE, Draft, before_leaving, before_saving
 from tui.editor.effects import compared
 
 _PLAIN_HELP = (
@@ -49,7 +49,16 @@ def _in_lines(out: Output, draft: Draft, name: str) -> str:
                 out.console.print("\n".join(map(printable, answer)), soft_wrap=True)
         except FarkleError as error:
             out.warn(str(error))
-        line = ask(out, "Change?")
+        line = _next_line(out, draft)
+
+
+def _next_line(out: Output, draft: Draft) -> str:
+    try:
+        return ask(out, "Change?")
+    except Quit:
+        if (question := before_leaving(draft)) and not yes_or_no(ask(out, question)):
+            return "help"
+        raise
 
 
 def _answer(draft: Draft, line: str) -> tuple[Draft, list[str]]:

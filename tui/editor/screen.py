@@ -21,7 +21,7 @@ from tui.console.output import first_shown
 from tui.console.painter import Painter
 from tui.console.picture import Placed, from_row, full_screen
 from tui.console.theme import Look
-from tui.editor.draft import Draft, RuleRow, before_saving
+from tui.editor.draft import Draft, RuleRow, before_leaving, before_saving
 from tui.editor.effects import QUICK, SLOW, compared, figure
 
 _ABOUT = 4  # lines for the chosen row's sentences
@@ -96,7 +96,7 @@ class Editor:
     def _escape(self) -> None:
         if self._asking:
             self._ask(None)
-        elif self._draft.rules != self._draft.start:
+        elif before_leaving(self._draft):
             self._ask("leave")
         else:
             self.app.exit()
@@ -215,7 +215,7 @@ class Editor:
         question = {
             "value": f"{self._row.label} (like {self._row.example}):",
             "name": "Save these rules under the name:",
-            "leave": "Leave without saving? (y/n)",
+            "leave": before_leaving(self._draft),
         }.get(self._asking) or before_saving(self._answer, self._name)
         answer = self._answer if self._asking in ("value", "name") else ""
         return [Text.assemble((f" {question} ", "prompt"), printable(answer), (" ", "reverse"))]

@@ -98,6 +98,14 @@ def test_a_file_can_be_edited_and_another_set_is_replaced_only_when_asked(tmp_pa
     assert (load_rules("ours"), load_rules("grans")) == (PRESETS["box"], load_rules(path))
 
 
+@pytest.mark.parametrize(
+    ("typed", "saved"), [("dice=5\nquit\nn", ["ours"]), ("dice=5\nquit\ny", []), ("quit\nn", [])]
+)
+def test_plain_lines_too_ask_before_a_change_is_lost(typed, saved):
+    run("rules", "edit", "ours", typed=f"{typed}\nsave\n")
+    assert saved_rules() == saved
+
+
 def test_a_misspelt_key_that_is_asked_about_gets_a_suggestion():
     done = run("rules", "edit", "ours", typed="piggybak\nsave\n")
     assert "Did you mean piggyback?" in done.stderr
