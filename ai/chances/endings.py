@@ -131,7 +131,10 @@ class Planner(ABC):
         return np.zeros(len(at.seat), np.bool_)
 
     def situations(self, at: Positions) -> Ints:
-        """A key for each game. Games with the same key have the same plan."""
+        """A key for each game. Games with the same key have the same plan.
+
+        It leaves out more than the kernel's `_usual_key`, so that games that differ may share one.
+        """
         scores, modes, seat, to_come = self.seats(at)
         base = (scores[:, 0] * self._by_leads(at))[:, None]
         seat = seat * (self.grid.sides > 1 or bool(self.rules.rounds))
