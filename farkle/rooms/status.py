@@ -126,6 +126,7 @@ class Lobby(Frozen, kw_only=True):
 
     @property
     def cohosts(self) -> tuple[str, ...]:
+        """The host's `cohosts`, for those who know only names."""
         return tuple(name for name in self.in_charge if name != self.host)
 
     @property
@@ -144,7 +145,8 @@ class Lobby(Frozen, kw_only=True):
         return any(member.host for member in self.members)
 
     def only_watches(self, name: str) -> bool:
-        """Is this a spectator who wants no seat? A host who is one is not among the `watchers`."""
+        """Is this a spectator who wants no seat? A host who is one is not among the `watchers`.
+        This is the host's `Person.only_watches`, for those who know only names."""
         unseated_host = bool(name) and name == self.host and not self.host_is_seated
         return (name in self.watchers or unseated_host) and name not in self.waiting
 

@@ -124,7 +124,8 @@ class Connections:
         return turn - now
 
     def _make_room(self, address: str) -> bool:
-        """At a limit, the oldest stranger gives way: idle connections must not keep guests out."""
+        """At a limit, the oldest stranger gives way: idle connections must not keep guests out.
+        One who is asking goes last. `Requests` and `LimitedServer` each spare someone else."""
         strangers = [peer for peer in self.peers if not peer.welcomed]
         if sum(peer.address == address for peer in self.peers) < limits.CONNECTIONS_PER_ADDRESS:
             if len(strangers) < limits.STRANGERS and len(self.peers) < limits.CONNECTIONS:

@@ -101,7 +101,8 @@ class Requests:
 
     def _make_room(self, peer: Peer) -> bool:
         """When the list is full, a request of the busiest address gives way, so that no crowd of
-        strangers can keep a friend from asking."""
+        strangers can keep a friend from asking. Unlike `Connections` and `LimitedServer`, this
+        spares those who came with a code."""
         own = [each for each in self._waiting if each.peer.address == peer.address]
         if len(own) >= limits.REQUESTS_PER_ADDRESS:
             if gone := next((each for each in own if each.peer.done), None):

@@ -127,7 +127,8 @@ def same_visit(one: HostFile | GuestFile, other: HostFile | GuestFile) -> bool:
 
 class SpareFile:
     """A second copy of a host's private file, which lasts as long as its table is open. It holds
-    a lobby that has no save yet, and is locked so that one table has one host on this computer."""
+    a lobby that has no save yet, and is locked so that one table has one host on this computer.
+    A guest's is in its `SeatToken`'s file instead, which must outlast the visit."""
 
     def __init__(self, pin: str) -> None:
         self._path = tables_folder() / pin

@@ -26,7 +26,9 @@ class _Stub(msgspec.Struct):
 
     token: Token  # for the host whose pin names the file
     save: str | None = None  # where this seat's latest game was saved
-    visit: GuestFile | None = None  # a second copy of that save's private file
+    # A second copy of that save's private file. It lasts as the token does, where a host's
+    # `SpareFile` goes when its table closes.
+    visit: GuestFile | None = None
 
 
 def device_mark(pin: str) -> str | None:

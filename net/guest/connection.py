@@ -7,6 +7,7 @@ from net.wire import limits
 from net.wire.encoding import TO_GUEST, Reader
 from net.wire.limits import Clock
 
+# The page's link.js has its own, in net/web/dialling.py: a server's phones must try less often.
 _RETRY_DELAYS = (0.05, 0.2, 0.5, 1.0)
 _STEADY = 1.0  # seconds for which a connection must last before redialling is quick again
 

@@ -1,4 +1,7 @@
-"""A guest's move on its way to the host."""
+"""A guest's move on its way to the host.
+
+The guest's own copy of the game settles it. The page has no copy, so requests.js awaits a receipt.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -8,6 +8,7 @@ PATIENCE = 120.0  # seconds for which a co-host's phone may be off before anothe
 
 
 def cohosts(roster: Roster) -> list[Person]:
+    """A guest has only names, and asks `Lobby.cohosts`."""
     return [person for person in roster.everyone if person.in_charge and not person.host]
 
 

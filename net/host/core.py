@@ -315,6 +315,7 @@ class HostCore(ABC):
         return person.name if person else None
 
     def move(self, peer: Peer, move: protocol.Move) -> Outcome:
+        # Its answer is a message, so it can be held. The keyboard's waits in `Running.submit`.
         if self.succession.gathering:
             self._held[peer] = move
             return Outcome()

@@ -74,7 +74,7 @@ class Person(SavedPerson, eq=False):
 
     @property
     def only_watches(self) -> bool:
-        """Has no seat, and wants none."""
+        """Has no seat, and wants none. A guest has only names, and asks `Lobby.only_watches`."""
         return self.watching and not self.wants_seat
 
     @property

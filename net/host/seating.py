@@ -221,7 +221,7 @@ class Seating:
         news = tell_rename(old, name)
         if (table := games.table) and person in games.people:
             seat = games.people.index(person)
-            if games.playing:
+            if games.playing:  # a local room makes it a move after the end too, having no roster
                 games.record(Rename(table.seats[seat].name, name))
                 news = ""  # the move says so
             person.plays_as = table.setup.seats[seat].name

@@ -103,7 +103,7 @@ class Running:
         return partial(after, host.received, peer), partial(after, host.connections.drop, peer)
 
     async def submit(self, entry: Entry, number: int, *, auto: bool) -> None:
-        """The host holds a guest's move while the others gather. The keyboard's waits here
+        """`HostCore.move` holds a guest's move while the others gather. The keyboard's waits here
         instead, since any refusal must be raised to whoever made it."""
         table = self.host.table
         while self.host.succession.gathering and not self.host.closed:

@@ -26,7 +26,7 @@ def _parsed(text: str) -> IPv4Address | IPv6Address | None:
 
 def needs_https(url: str) -> bool:
     """Is this a plain HTTP address that the internet could reach? A name is not looked up, as
-    it is by a terminal: a public one may well lead to a private address on the server itself."""
+    it is in a terminal's web_link.py: on the server, a public one may lead to a private address."""
     parts = urlsplit(url)
     name = parts.hostname or ""
     if read_ip(name):

@@ -50,7 +50,8 @@ class _Version(msgspec.Struct):
 
 class Front(LimitedServer):
     """Callers on the server's own machine are held to no rate but that of wrong tries: a proxy
-    that names no caller would make everyone look like one."""
+    that names no caller would make everyone look like one. The LAN's `PageServer` has its own
+    routes, since it knows no proxy or HTTPS, and admits only its own network."""
 
     def __init__(
         self,

@@ -42,7 +42,8 @@ class WrongAnswer(OSError):
 
 
 class _PrivateOnly(aiohttp.ThreadedResolver):
-    """Judges the very addresses that are then dialled, since a second look-up may give others."""
+    """Judges the very addresses that are then dialled, since a second look-up may give others.
+    A server's `needs_https` goes by spelling, as its own name may lead elsewhere from there."""
 
     async def resolve(
         self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET

@@ -44,7 +44,8 @@ class LimitedServer(web.Server):
         return response
 
     def connection_made(self, handler: web.RequestHandler, transport: asyncio.Transport) -> None:
-        """At the limit, the oldest of the busiest address gives way."""
+        """At the limit, the oldest of the busiest address gives way. `Connections` and `Requests`
+        count afresh and ask who each is, but here there may be thousands, all unknown."""
         super().connection_made(handler, transport)
         self.connections_made += 1
         address = (transport.get_extra_info("peername") or ("",))[0]  # None if it has gone already

@@ -21,7 +21,8 @@ REQUEST_DELAY = 0.5  # seconds for which each request over that rate is held bac
 
 
 class PageServer(LimitedServer):
-    """It serves only the `local` network."""
+    """It serves only the `local` network, and only slows a busy address. A server's `Front` has
+    its own routes, since it is open to everyone, behind a proxy and by HTTPS."""
 
     def __init__(
         self, visit: Visit, delay_for: Callable[[str], float], local: LocalNetwork

@@ -180,10 +180,10 @@ WELCOME = {
 class GuestRig(Listener):
     """Bob, who has dialled Ann's table."""
 
-    def __init__(self):
+    def __init__(self, kind=Guest):
         super().__init__()
         self.saved, self.answers = [], []
-        self.guest = Guest(
+        self.guest = kind(
             "Bob", None, clock=lambda: self.now, save=self.saved.append, tell=self.news.append
         )
         self.setup = table_for(Rules(), kind="network").setup

@@ -320,3 +320,11 @@ def test_a_phone_that_asks_for_a_seat_whose_name_then_changes_asks_again():
     assert rig.host.status.lobby.asking == ("Cyril",)
     rig.host.obey(LetIn())
     assert moved.visit.name == "Cyril"
+
+
+def test_an_heir_who_comes_back_from_another_address_is_listed_there():
+    rig = HostRig()
+    rig.host.door.prover = lambda proof: proof
+    bob = rig.join("Bob", proof="b0" * 12, port=1)
+    rig.join("Bob", token=bob.token, proof="b0" * 12, port=2, address="192.168.1.9")
+    assert [(each.ip, each.port) for each in rig.host.room_record.contacts] == [("192.168.1.9", 2)]

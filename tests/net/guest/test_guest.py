@@ -7,7 +7,10 @@ import pytest
 from farkle import IllegalAction
 from farkle.game.actions import Bank, Keep
 from net.guest.join_errors import unreachable
+from net.guest.server_guest import ServerGuest
 from net.wire import limits
+from net.wire.protocol import VERSION
+from net.wire.refusals import RETRY_AFTER
 from tests.net.rig import WELCOME, GuestRig, line
 
 BOBS_THROW = ("roll 1 2 3 3 4 6", "bank 1", "roll 1 2 3 3 5 6")
@@ -166,3 +169,20 @@ def test_only_a_mac_is_told_to_allow_the_local_network(system, monkeypatch):
         patch.setattr(sys, "platform", system)
         advice = unreachable(TimeoutError(), "192.168.1.20", 9313, invited=False)
     assert ("Local Network" in advice) == (system == "darwin")
+
+
+@pytest.mark.parametrize("timeout", [7, 90])
+def test_a_silent_host_is_waited_for_as_long_as_its_welcome_said(timeout):
+    rig = GuestRig()
+    rig.hear("welcome", **WELCOME | {"timeout": timeout})
+    rig.wait(timeout - 1)
+    assert rig.guest.link
+    rig.wait(2)
+    assert not rig.guest.link
+
+
+@pytest.mark.parametrize(("reason", "seconds"), RETRY_AFTER.items())
+def test_a_server_that_refuses_for_now_is_left_alone_for_as_long_as_a_page_does(reason, seconds):
+    rig = GuestRig(ServerGuest).seated()
+    rig.hear("refused", reason=reason, version=VERSION)
+    assert seconds < rig.guest.retry_delay() < seconds + 1

@@ -157,6 +157,10 @@ def test_a_host_with_no_seat_only_watches():
     assert rig.host.status.lobby.only_watches("Ann")
     rig.join("Bob")
     rig.join("Cy", watch=True)
+    di = rig.join("Di")
+    rig.host.obey(Start())
+    di.say("watch")  # after this game
+    rig.join("Ed")  # who waits for a seat
     for person in rig.host.roster.everyone:
         assert rig.host.status.lobby.only_watches(person.name) == person.only_watches
     rig.host.obey(Cohost("Bob", on=True))

@@ -5,7 +5,9 @@ from dataclasses import replace
 import pytest
 
 from farkle import BadInput, IllegalAction, load_rules
+from farkle.rooms.bot_runner import safe_move
 from farkle.rooms.commands import (
+    AddBot,
     Again,
     ChooseRules,
     Cohost,
@@ -142,6 +144,17 @@ def test_a_pause_stops_the_moves_the_clock_and_the_grace():
     assert "paused" in bob.got("rejected")[0]["text"] and rig.presence("Cy") == "away"
     rig.host.obey(Pause())
     assert (rig.state.player.name, rig.host.status.seconds_left) == ("Bob", pytest.approx(50))
+
+
+def test_a_bots_answer_that_comes_during_a_pause_is_not_played():
+    rig = HostRig()
+    rig.host.obey(AddBot("rookie"))
+    rig.host.obey(Start("Rookie"))
+    rig.host.tick()
+    job = rig.host.job
+    rig.host.obey(Pause())
+    rig.host.bot_moved(job, safe_move(job.state))
+    assert (rig.host.table.number, rig.host.job) == (job.number, None)
 
 
 def test_a_lock_keeps_out_only_newcomers():

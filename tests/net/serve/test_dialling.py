@@ -9,7 +9,7 @@ from ipaddress import ip_address
 import pytest
 
 from farkle.storage.folders import config_file
-from net.serve.callers import caller_of
+from net.serve.callers import caller_of, needs_https
 from net.transport import tls, web_link
 from tests.in_process import run
 
@@ -99,6 +99,7 @@ def test_no_secret_crosses_the_internet_in_plain_http(host, monkeypatch):
 def test_a_terminal_and_a_server_agree_on_where_plain_http_will_do(ips, plain):
     for ip in ips:
         assert web_link.is_private(ip) == caller_of(ip, {}, "http://10.0.0.1", None).safe == plain
+        assert needs_https(f"http://[{ip}]" if ":" in ip else f"http://{ip}") != plain
 
 
 @pytest.mark.parametrize(
