@@ -77,6 +77,24 @@ def test_what_is_sent_on_a_dead_link_arrives_once_after_a_wake_or_a_reload(phone
         expect(said).to_have_text(["One", "Two"])
 
 
+WAITS_AFTER_A_WELCOME = """async (timeout) => {
+  const { Link } = await import("/scripts/link.js");
+  const link = new Link(() => "", () => {}, () => {});
+  const waits = [];
+  link.expectWithin = (milliseconds) => waits.push(milliseconds);
+  link.receive({ type: "welcome", timeout });
+  link.receive({ type: "note" });
+  return waits;
+}"""
+
+
+def test_a_silent_host_is_waited_for_as_long_as_its_welcome_said(phone):
+    """As by a terminal, in test_guest.py."""
+    with in_background(room := table()):
+        bob = phone(room.page_url)
+        assert bob.page.evaluate(WAITS_AFTER_A_WELCOME, 7) == [7000, 7000]
+
+
 def test_a_forbidden_bank_says_why_and_picks_outlast_a_new_name(phone):
     room = table("122456", "opening=500", "rounds=2", hints=True, watch=True)
     with in_background(room) as call:
