@@ -1,4 +1,7 @@
-"""The plans for many positions at once, for the simulator."""
+"""The plans for many positions at once, for the simulator.
+
+It needs thousands, so they are compiled. A hint must need no numba, and uses `Plan` in plans.py.
+"""
 
 import threading
 

@@ -1,4 +1,7 @@
-"""What the ends of a turn are worth in a game of two, read from its solution."""
+"""What the ends of a turn are worth in a game of two, read from its solution.
+
+One number says all here. several.py reads a share for each player.
+"""
 
 import numpy as np
 from numpy.typing import NDArray

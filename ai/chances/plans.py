@@ -24,7 +24,7 @@ def shared_out(mine: float, rivals: Floats) -> Floats:
 
 
 class Plan:
-    """One turn, for every stake from `held` up."""
+    """One turn, for every stake from `held` up. Unlike `Batches`, it needs no numba."""
 
     def __init__(self, start: State, held: int, planner: Planner) -> None:
         self._start, self._held, self._planner = start, held, planner

@@ -1,4 +1,7 @@
-"""What the ends of a turn are worth in a solved game of more than two."""
+"""What the ends of a turn are worth in a solved game of more than two.
+
+Each player has a share. pair.py reads a game of two, where one number says all.
+"""
 
 from functools import lru_cache
 

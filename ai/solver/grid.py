@@ -280,6 +280,8 @@ def _passes(grid: Grid) -> int:
 
 
 def estimate(grid: Grid) -> SolveCost:
+    """How far a turn can get is only guessed. `within_reach` finds it, but needs numpy even for
+    fair dice, and takes at least ten times as long."""
     rules, seconds_a_stake = grid.rules, _SECONDS_A_STAKE * effort(grid)
     richest = max(richest_hand(rules_for(rules, loadout)) for loadout in grid.loadouts)
     longest = ceil_div(max(30_000, 3 * richest), grid.step)  # about twice as far as a turn can get

@@ -2,6 +2,8 @@
 
 The last player's chances have a closed form. The turns of the player before them are played out
 and stored. Columns run from one player on, in playing order, and scores are in points.
+
+With two players one number says all, and last_turn.py is enough.
 """
 
 from collections.abc import Iterator

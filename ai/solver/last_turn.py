@@ -1,4 +1,7 @@
-"""Each side's last turn with a score to beat, and the play-off that a tie may lead to."""
+"""Each side's last turn with a score to beat, and the play-off that a tie may lead to.
+
+With one rival, one number says all. last_round.py has a share for each of three players.
+"""
 
 from dataclasses import dataclass
 from math import log10
@@ -98,6 +101,7 @@ def within_reach(player: Mover, never: float, most: int, least: int = 1) -> Floa
     """[offer, n]: the best chance of banking n steps.
 
     It ends at the first n from `least` up that no way of playing is likely to reach, or at `most`.
+    `estimate` in grid.py only guesses that n, to be quick.
     """
     rows = min(max(round(-_STEPS_A_TENTH * log10(never)), least), most)
     while True:

@@ -194,7 +194,10 @@ class Race:
                 )
 
     def _bumps(self, side: Ints, me: Ints, rivals: Ints) -> Ints:
-        """As `Turns` has them. `me` is in units."""
+        """As `Turns` has them. `me` is in units.
+
+        The engine's `list_bumps` is for one game, so the engine says only where a score lands.
+        """
         grid, layout = self.grid, self.layout
         bumps = np.empty((len(me), len(rivals) if grid.rules.bumps else 0, 3), np.int64)
         for n in range(bumps.shape[1]):

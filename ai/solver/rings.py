@@ -2,6 +2,9 @@
 
 Farkles then lead round a ring of positions, one for each player, all on the same scores. Each turn
 of a ring needs to know the next one's chances.
+
+Two players' replies never cycle, so `settle_pairs` can use Newton's method. More need the damped
+steps of `settle_rings`.
 """
 
 from functools import cache

@@ -58,7 +58,10 @@ def bumped(grid: Grid, scores: Ints, began: Ints) -> Ints:
 
 
 def equalled(scores: Ints, stakes: Ints) -> NDArray[np.bool_]:
-    """[game, stake, rival], from scores by [game, seat]: does the first seat's bank draw level?"""
+    """[game, stake, rival], from scores by [game, seat]: does the first seat's bank draw level?
+
+    The engine's `list_bumps` asks this of one game, which is too slow for every stake of many.
+    """
     behind = scores[:, None, 1:] - scores[:, None, :1]
     return np.asarray((behind == stakes[:, None]) & (behind > 0))
 

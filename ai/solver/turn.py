@@ -4,8 +4,9 @@
                      max(bank(s + p, offer), throw(s + p, next node))
 
 A bank's offer is what it leaves the rival to piggyback on. Without that rule there is only one.
-Worths are scaled so that a farkle is 0 and a win 1. This is the form in numpy; kernel.py has the
-compiled one.
+Worths are scaled so that a farkle is 0 and a win 1. This is the form in numpy, which solves a
+short game before numba could load; kernel.py has the compiled one. Both play many turns through
+every stake up to a limit. ai/turn/stakes.py plays one turn, through stakes of any size.
 
 With two players the rival has what the mover has not, so one number says all. With more, a turn has
 a share for each player: the mover's worth, which decides every move, and then each rival's chance

@@ -27,11 +27,14 @@ T = TypeVar("T")
 
 
 def _needed(state: State) -> int:
-    """Under an exact finish, what this turn must make in all; 0 if that is out of any reach."""
-    to_go = state.points_to_go
-    return (
-        0 if to_go is None or to_go > 2 * QUICK * point_step(state.rules) else state.stake + to_go
-    )
+    """Under an exact finish, what this turn must make in all; 0 if that is out of any reach.
+
+    A bot keeps one table for its whole turn, so only a stake beyond any usual turn changes this.
+    """
+    to_go, reach = state.points_to_go, QUICK * point_step(state.rules)
+    if to_go is None or (state.stake + to_go > 2 * reach and to_go > reach):
+        return 0
+    return state.stake + to_go
 
 
 def least_cap(rules: Rules, loadout: Loadout) -> int:
@@ -88,6 +91,7 @@ def farkle_cost(state: State) -> float:
         return 0
     if rules.flat_penalty:
         # The floor is left out: a table for each score makes simulating up to 60 times as slow.
+        # ai/solver/rounds.py leaves it out too, since its table has no scores.
         return _streak_costs(rules, player.loadout, rules.flat_penalty)[player.farkles]
     # Rounded, so that every score needs no table of its own.
     due, lost = int(float(f"{penalty(state):.2g}")), int(float(f"{player.score:.1g}"))

@@ -7,6 +7,8 @@ so whatever works on it needs to know neither the scoring nor the conditions on 
 Where a turn's throws are limited, the nodes are repeated in a layer for each number of throws used,
 and every keep leads to the next layer. The last layer is `spent`: it has no throws, so a keep that
 leads there is either banked or lost.
+
+A graph has one loadout's weights. ai/loadouts/throws.py has one without, to serve thousands.
 """
 
 from bisect import bisect_right
@@ -341,7 +343,7 @@ class TurnGraph:
     @cached_property
     def _dense(self) -> tuple[Array, Array] | None:
         """For a small graph, the edges by [n, throw] and the chances by [node, throw]. With fair
-        dice, one turn is worked out from these in a third of the time that the blocks take."""
+        dice, one turn is worked out from these in under half the time that the blocks take."""
         node, chances, offered = self.throws
         if not 0 < len(self.nodes) * len(node) < 5000:
             return None

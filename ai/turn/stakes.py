@@ -8,6 +8,9 @@ With s at stake and the dice of node n about to be thrown, a turn is worth
 where a keep pays p, a bank must be allowed, and a farkle is worth minus what it costs. Stakes only
 rise, so one sweep downwards settles every value. What a bank pays is a parameter, so the same pass
 plays for points, for a goal, or for an exact finish.
+
+It plays one turn through stakes of any size. The solver needs thousands at once, each with a limit,
+so ai/solver/turn.py has `work_back`. ai/loadouts has another, to value thousands of loadouts.
 """
 
 from collections.abc import Callable

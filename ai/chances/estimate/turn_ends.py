@@ -1,7 +1,8 @@
 """How a turn ends, when it is played for the most worth.
 
 It follows many starts at once through the solver's table of a few hundred stakes, since an estimate
-needs it at every turn. ai/turn/flow.py follows one turn through stakes of any size.
+needs it at every turn. ai/turn/flow.py follows one turn through stakes of any size, and
+ai/length/score_chain.py a bot's table towards many goals.
 """
 
 from itertools import groupby

@@ -8,7 +8,7 @@ from ai.chances.contest import why_estimated
 from ai.chances.everyone import win_chances
 from ai.chances.plans import plan
 from ai.players.registry import make_bot
-from farkle import Roll, apply, load_rules
+from farkle import Bank, Roll, apply, load_rules
 from farkle.game.position import Standings, position
 from farkle.game.state import changed
 from farkle.rulebook.odds import throws
@@ -200,3 +200,12 @@ def test_a_bank_that_leaves_many_dice_to_take_over_is_worth_less():
     state = at("classic target=4000 piggyback=true", [1000] * 5, stake=1000)
     one, five = (changed(state, dice_left=count) for count in (1, 5))
     assert plan(state).banked(five, 1000) < plan(state).banked(one, 1000) - 0.02
+
+
+@pytest.mark.parametrize(("rule", "follower"), [("opening=500", 0), ("exact_finish=true", 1000)])
+def test_the_dice_left_dont_matter_to_a_bank_that_the_engine_would_not_offer(rule, follower):
+    words = f"classic target=2000 piggyback=true {rule}"
+    state = at(words, [500, follower, 500, 500, 500], (1, 2, 3, 4, 6, 6), stake=900)
+    assert not apply(state, Bank((1,)))[0].offer
+    one, five = (changed(state, dice_left=count, showing=(), stake=1000) for count in (1, 5))
+    assert plan(state).banked(five, 1000) == plan(state).banked(one, 1000)

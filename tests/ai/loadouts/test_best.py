@@ -44,10 +44,11 @@ def test_the_points_of_a_turn(dice, cap, points):
     assert first.expected == pytest.approx(points, abs=1e-6)
 
 
-def test_the_search_agrees_with_the_main_turn_graph():
-    rules = replace(KCD2, target=2000)
+@pytest.mark.parametrize("minimum", [0, 400])
+def test_the_search_agrees_with_the_main_turn_graph(minimum):
+    rules = replace(KCD2, target=2000, bank_minimum=minimum)
     for row in best_loadouts(rules, "odd x2, even, devil", top=4).loadouts:
-        main = for_points(rules, row.loadout, Terms(0, cap=rules.target))
+        main = for_points(rules, row.loadout, Terms(minimum, cap=rules.target))
         assert row.expected == pytest.approx(main.expected, abs=1e-6)
 
 

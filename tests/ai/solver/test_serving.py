@@ -143,7 +143,13 @@ def test_only_those_still_playing_count_and_in_their_order():
 
 
 @pytest.mark.parametrize(
-    "settings", ["opening=200 ending=finish-round", "farkle_penalty=100 score_floor=-100"]
+    "settings",
+    [
+        "opening=200 ending=finish-round",
+        "farkle_penalty=100 score_floor=-100",
+        "bump=swap piggyback=true",
+        "exact_finish=true keep_all=true throws=2",
+    ],
 )
 def test_a_short_game_on_numpy_is_the_game_that_the_kernel_solves(settings):
     grid = grid_of(game(f"dice=4 {settings}", 300))

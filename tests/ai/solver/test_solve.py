@@ -116,6 +116,11 @@ def test_fixed_rounds_agree_with_the_slow_solver_where_the_floor_is_out_of_play(
     agrees_with_the_slow_solver(house("dice=2 opening=150", rounds=2), within=1e-3)
 
 
+def test_a_penalty_in_fixed_rounds_is_the_engines_where_the_floor_is_out_of_play():
+    words = "dice=2 scoring.single_five=0 farkle_penalty=100 farkle_streak=1 score_floor=-200"
+    agrees_with_the_slow_solver(house(words, rounds=2), within=1e-3)
+
+
 def test_a_long_game_of_rounds_is_scaled_from_a_shorter_one():
     def chances(rounds, at):
         scores = [Standings(scores=[lead, 0], round=at) for lead in (0, 1000, 4000)]
@@ -181,6 +186,7 @@ GAMES = [
     (house("ending=finish-round", 1000), 3),
     (load_rules("greed", target=1000), 4),
     (house("opening=300", rounds=3), 3),
+    (house("dice=4 piggyback=true", 600), 2),
 ]
 
 

@@ -10,7 +10,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from ai.coaching.cheat_sheet import cheat_sheet
-from ai.turn.choices import best_dice
+from ai.turn.choices import best_dice, closes
 from ai.turn.finish import finish
 from ai.turn.flow import best_play, flow
 from ai.turn.measures import THOROUGH
@@ -164,6 +164,12 @@ def test_of_two_equal_faces_the_poorer_die_is_kept(dice, kept):
     state = apply(state, Roll((1, 1, 2, 3, 4, 4), state.in_play))[0]
     assert best_dice(state, Keep((1,))) == Keep((1,), (kept,))
     assert best_dice(state, Keep((1,), (1 - kept,))).which == (1 - kept,)
+
+
+def test_a_turn_that_begins_too_far_from_an_exact_finish_keeps_its_aim():
+    start = new_game(load_rules("classic", ["exact_finish=true"], target=51_300), ["Ann"])
+    aims = [closes(changed(start, stake=stake)) for stake in (0, 100, 5000, 51_000)]
+    assert aims == [False, False, False, True]  # the last is a position that someone typed
 
 
 def test_dice_that_need_never_farkle_need_a_cap():
