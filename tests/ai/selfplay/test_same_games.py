@@ -115,9 +115,15 @@ def test_generated_rules_and_dice(data, rules, bots):
 
 
 def test_a_bank_rule_that_throws_on_leaves_the_same_dice_to_throw():
-    rules, dice = game("kcd2 target=2000 dice=4", "weighted, odd, even")
-    bold = bank_rule(lambda score, rival, stake, dice_left: stake >= 1000)
-    assert_same_games(Match(rules, ("bold",), 1, False, tuple(dice), {0: bold}), range(10))
+    # Near an exact finish a bank may leave out a scoring die, and so has a choice of which.
+    rules, dice = game("classic target=1000 dice=4 exact_finish=true", "weighted, odd, even")
+    bold = bank_rule(lambda score, rival, stake, dice_left: stake >= 2000)
+    assert_same_games(Match(rules, ("bold",), 1, False, tuple(dice), {0: bold}), range(40))
+
+
+def test_moves_that_are_remembered_in_a_pit_are_not_made_outside_it():
+    rules, _ = game("classic target=2500 pits=0-600,1000-1900")
+    assert_same_games(match_of(rules, ["myopic", "solved"]), range(80))
 
 
 def test_one_result_on_any_number_of_cores():
