@@ -89,7 +89,8 @@ def new_name(text: str) -> str:
 
 def name_key(name: str) -> str:
     """The same for every spelling of one person's name. Records, progress and seats are stored
-    under it, so it can't change without a migration."""
+    under it, so it can't change without a migration. The page has a copy, to pick a seat's token
+    before it dials."""
     return unicodedata.normalize("NFC", name).casefold()
 
 

@@ -114,7 +114,7 @@ class PhonePage:
 
     def _hear(self, news: News) -> None:
         if self._site and isinstance(news, Change) and self._coach.hints_unasked(self._room):
-            self._site.offer_hint()
+            self._site.offer_hint()  # the keyboard's comes with its own line, which must wait
         idle = not self._following or self._following.done()
         if idle and isinstance(news, Refresh) and self._outdated:
             self._following = asyncio.create_task(self._follow())

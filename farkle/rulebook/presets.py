@@ -57,7 +57,8 @@ def preset_called(name: str) -> Rules | None:
 
 
 def preset_name(rules: Rules) -> str | None:
-    """The preset that these rules are, however long the game is set to run."""
+    """The preset that these rules are, however long the game is set to run. Unlike `name_among`, it
+    is for a title, and so names one whatever the catalogue."""
     same = _presets_like(rules)  # the catalogue is not compared, so it can't be part of a cache
     return rules.catalogue if rules.catalogue in same else next(iter(same), None)
 

@@ -29,7 +29,8 @@ def is_dice(state: State, line: str) -> bool:
         return False
     if state.showing or (state.stake and not state.taken):
         return True
-    # A few digits are more likely a slip in a total than a throw with dice left out.
+    # A few digits are more likely a slip in a total than a throw with dice left out. Unlike
+    # `total_from`, it takes a die too few or too many, so that the tutor can say so.
     enough = state.taken or len(line) >= state.dice_left - 1
     return bool(enough and bad_total(state, int(line)))
 

@@ -120,6 +120,7 @@ def total_from(state: State, typed: str, *, keyboard: bool = True) -> Total | Fa
         )
     _check_turn(state, name, keyboard=keyboard)
     total = parse_total(_bare_total(typed))
+    # Stricter than the tutor's `is_dice`, since `roll` is suggested only where it would work.
     could_be_dice = re.fullmatch("[1-6]+", typed) and (
         state.showing or len(typed) == state.dice_left
     )

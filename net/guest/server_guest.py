@@ -46,6 +46,7 @@ class ServerGuest(Guest):
         self._hang_up(f"The server has stopped. {UNTIL_BACK}")
 
     def _refused(self, refused: protocol.Refused) -> None:
+        """Before it has a seat it stops with an error, where the page, with no way out, waits."""
         if refused.reason not in RETRY_AFTER or not (self.ever_seated or self.table):
             super()._refused(refused)
             return

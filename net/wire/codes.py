@@ -130,7 +130,7 @@ def room_letters(typed: str) -> str | None:
 
 
 def bare(typed: str) -> str:
-    """A code's letters and digits, in capitals."""
+    """A code's letters and digits, in capitals. The page reads one alike, before it can dial."""
     return re.sub("[^A-Z0-9]", "", unicodedata.normalize("NFKC", typed[:200]).upper())
 
 

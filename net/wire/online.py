@@ -25,7 +25,8 @@ USUAL_PORTS = {"http": 80, "https": 443}
 @dataclass(frozen=True, slots=True)
 class ServerLink:
     """A server's front page, its owner's link, or a table's. Secrets come after the #, which a
-    browser never sends, and so they reach no proxy's log."""
+    browser never sends, and so they reach no proxy's log. The page spells the link and the route
+    too, since it needs them before it can dial."""
 
     url: str  # such as https://dice.example
     code: str = ""  # a table's four letters, which only ask

@@ -14,7 +14,9 @@ from tui.console.theme import Look
 _DARK = "color(231) on color(16)"
 _LIGHT = f"reverse {_DARK}"
 _HALVES = {(0, 0): "█", (0, 1): "▀", (1, 0): "▄", (1, 1): " "}  # by upper and lower; 1 is dark
-_AROUND = 7  # rows of a game's screen that a page can't use
+# Rows of a game's screen that a page can't use. The present layout can't say, since they change
+# with the window.
+_AROUND = 7
 _UNWRAPPED = 60  # with fewer columns, those rows are more
 
 Modules = list[tuple[int, ...]]

@@ -133,6 +133,7 @@ async def obey(session: Session, line: str) -> None:
         if run and (pending := run()):
             await pending
         elif not run and session.coach.hints_unasked(session.room):
+            # Given here, and not at each entry as to phones, so that a script's next line waits.
             asked = not line.strip()
             if asked or session.table.state is not before:
                 await requests.hint(session)

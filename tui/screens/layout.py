@@ -163,7 +163,8 @@ class GameLayout:
         return [Text(), *lines] if height >= 30 or (height >= ROOMY and len(lines) < 3) else lines
 
     def _note(self, table: Table, seat: Seat, player: Standing, *, brief: bool) -> str:
-        """What stands after a score, the most wanted first, as the rest may be cut off."""
+        """What stands after a score, the most wanted first, as the rest may be cut off. To save
+        room, farkles are marks, and a place stands in for the page's podium."""
         words = []
         ranked = table.state.over or (
             table.setup.kind == "score" and any(p.score for p in table.state.players)

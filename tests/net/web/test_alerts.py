@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from farkle.rooms.commands import Start
+from farkle.rooms.commands import SetHints, Start
 from tests.net.web.rig import in_background, sheet, table
 from tests.net.web.test_big_board import play
 
@@ -53,6 +53,8 @@ def test_a_player_hears_their_own_turn_farkle_and_win_and_a_spectator_everyones(
         eve.see("Watching: Eve")
         call(room.obey, Start("Bob"))
         bob.see("Your turn", "#play")
+        call(room.obey, SetHints(on=True))  # a new scene, but the same turn
+        bob.button("Hint").wait_for()
         assert heard(bob) == TURN
 
         bob.tap("Bank")

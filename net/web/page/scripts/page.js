@@ -121,7 +121,7 @@ function greet({ title, players, scoring }) {
   link.send(hello);
 }
 
-/** @param {string} reason */
+/** Unlike a terminal it can't exit, so it waits. @param {string} reason */
 function refused(reason, text = "", asking = false) {
   if (reason === "kicked") remember({ known: false }); // keep the token, so the host knows them
   if (asking)
