@@ -83,6 +83,7 @@ def farkle(ctx: click.Context, address: str | None) -> None:
 )
 @bot_option(
     "--bot BOT bots",
+    # Spelt out, as is the daily game's length: reading them would load the bots at every start.
     "rookie, threshold:POINTS, fussy, chaser, myopic, solved, perfect, a rival of the ladder, "
     "module:function or none. May be repeated.",
     multiple=True,

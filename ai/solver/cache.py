@@ -18,7 +18,7 @@ from farkle.errors import BadInput
 from farkle.storage.files import read_bytes, write_whole
 from farkle.storage.folders import cache_folder
 
-VERSION = 13  # raise it whenever the same grid would get different numbers, or another layout
+VERSION = 14  # raise it whenever the same grid would get different numbers, or another layout
 MOST_KEPT = 256 << 20  # bytes; the oldest files make way
 _SEAL = 32
 

@@ -10,7 +10,6 @@ from ai.solver.last_turn import LastTurns, drawing_level, usual_steps
 from ai.solver.layout import Slots, leads_in_rounds
 from ai.solver.solution import RoundsSolution, Solution
 from ai.solver.turn import Banks, TurnBackend, Turns, movers, unscaled
-from farkle.rulebook.rules import Rules
 
 
 def solve_rounds(
@@ -27,7 +26,8 @@ def solve_rounds(
     play, stakes = backend(players, top, 1), np.arange(top + 1 if rules.piggyback else 1)
     for left, mine, theirs in product(range(2 * rules.rounds), modes, modes):
         side, (mode, due) = 1 - left % 2, grid.after_farkle(mine)
-        cost = due * _penalty(rules, _usual_score(last_turns, side, rules.rounds - 1 - left // 2))
+        score = _usual_score(last_turns, side, rules.rounds - 1 - left // 2)
+        cost = due * (score - rules.after_penalty(score))
         farkles = np.interp(leads - cost / grid.step, leads, table[left, mode, theirs, :size])
         runs = slots.of(left, theirs, places)
         turns = Turns.plain(size, side, places, grid.least(mine), top, *runs)
@@ -42,12 +42,6 @@ def solve_rounds(
             offers[first[:, None] + stakes, :, 0] = worths[taker, stakes]
         progress((left + 1) / (2 * rules.rounds))
     return RoundsSolution(grid, last_turns, table[..., :size].astype(np.float32), offers)
-
-
-def _penalty(rules: Rules, score: int) -> int:
-    """A lead can't say who is near the floor, so a flat penalty counts in full, as it does in
-    `farkle_cost`. `test_solve.py` holds this to the engine where the floor is out of play."""
-    return rules.flat_penalty or score - rules.after_penalty(score)
 
 
 def _usual_score(last_turns: LastTurns, side: int, turns: int) -> int:

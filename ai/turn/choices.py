@@ -91,7 +91,6 @@ def farkle_cost(state: State) -> float:
         return 0
     if rules.flat_penalty:
         # The floor is left out: a table for each score makes simulating up to 60 times as slow.
-        # ai/solver/rounds.py leaves it out too, since its table has no scores.
         return _streak_costs(rules, player.loadout, rules.flat_penalty)[player.farkles]
     # Rounded, so that every score needs no table of its own.
     due, lost = int(float(f"{penalty(state):.2g}")), int(float(f"{player.score:.1g}"))

@@ -75,12 +75,15 @@ def test_the_menu_offers_phones_for_playing_and_for_keeping_score(steps, then):
 
 @pytest.mark.parametrize("flags", ["", "--web-port 0 --address 127.0.0.1"])
 def test_names_are_taken_alike_before_a_sheet_and_on_a_blank_one(flags):
-    run("score", *flags.split(), typed="Ann, Bob\nann\nCy\n\n450\n")
-    assert [player["name"] for player in json_of("show")["players"]] == ["Ann", "Bob", "Cy"]
+    run("score", *flags.split(), typed="Ann, Bob\nann\nBack\n\n450\n")
+    assert [player["name"] for player in json_of("show")["players"]] == ["Ann", "Bob", "Back"]
 
 
-def test_back_is_nobodys_name_on_a_blank_sheet():
-    run("score", "--web-port", "0", "--address", "127.0.0.1", typed="back\nAnn\nDi\nback\n\n450\n")
+def test_at_a_terminal_back_is_nobodys_name_on_a_blank_sheet():
+    with Terminal("score", "--plain", "--web-port", "0", "--address", "127.0.0.1") as terminal:
+        terminal.see("type the names here")
+        terminal.press("back\rAnn\rDi\rback\r\r450\r")
+        terminal.see("(?s)Di is off the list.*Ann.* 450")
     assert [player["name"] for player in json_of("show")["players"]] == ["Ann"]
 
 

@@ -40,12 +40,17 @@ class Back(Left):
     """The player pressed Esc, for the question before. At the first question, Esc leaves."""
 
 
+def is_back(line: str) -> bool:
+    """Does it ask for the question before? Not in a script, where it may be a name."""
+    return line.strip().lower() in (BACK_WORD, "\x1b") and sys.stdin.isatty()
+
+
 def _answer(line: str | None) -> str:
     if line is None:
         raise InputEnded
     if line.strip().lower() in QUIT_WORDS:
         raise Quit
-    if line.strip().lower() in (BACK_WORD, "\x1b") and sys.stdin.isatty():
+    if is_back(line):
         raise Back
     return line.strip()
 
@@ -71,7 +76,10 @@ def ask_until_read(out: Output, question: str, read: Callable[[str], T]) -> T:
 
 
 def ask_players(out: Output, rules: Rules, last_time: Sequence[str] = ()) -> list[str]:
-    """Names in playing order. An empty first answer takes last time's."""
+    """Names in playing order. An empty first answer takes last time's.
+
+    It waits for each line. A blank sheet may not, and takes its names in tui/prompt/naming.py.
+    """
     out.console.print("Who is playing? Type the names in playing order, then an empty line.")
     if last_time:
         out.console.print(Text(f"Press Enter for the same players: {listed(last_time)}.", "faint"))

@@ -4,7 +4,7 @@ from farkle.errors import BadInput
 from farkle.rooms.blank_sheet import BlankSheet
 from farkle.rooms.commands import NewSheet
 from farkle.text import listed
-from tui.console.prompts import BACK_WORD, QUIT_WORDS, more_names
+from tui.console.prompts import QUIT_WORDS, is_back, more_names
 from tui.session.session import Session
 
 _COMMANDS = (*QUIT_WORDS, "help", "qr", "rules")  # any other word may be someone's name
@@ -23,7 +23,7 @@ def answer(session: Session, line: str) -> None:
     """
     sheet = session.room
     assert isinstance(sheet, BlankSheet)
-    if line.strip().lower() == BACK_WORD:
+    if is_back(line):
         if not sheet.typed:
             raise BadInput(session.view.status.plain)
         session.say(f"{sheet.typed.pop()} is off the list.")

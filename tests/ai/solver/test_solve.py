@@ -116,9 +116,17 @@ def test_fixed_rounds_agree_with_the_slow_solver_where_the_floor_is_out_of_play(
     agrees_with_the_slow_solver(house("dice=2 opening=150", rounds=2), within=1e-3)
 
 
+PENALISED = "dice=2 scoring.single_five=0 farkle_penalty=100 farkle_streak=1"
+
+
 def test_a_penalty_in_fixed_rounds_is_the_engines_where_the_floor_is_out_of_play():
-    words = "dice=2 scoring.single_five=0 farkle_penalty=100 farkle_streak=1 score_floor=-200"
-    agrees_with_the_slow_solver(house(words, rounds=2), within=1e-3)
+    agrees_with_the_slow_solver(house(f"{PENALISED} score_floor=-200", rounds=2), within=1e-3)
+
+
+def test_the_floor_spares_a_penalty_at_the_start_of_fixed_rounds():
+    start = new_game(house(f"{PENALISED} score_floor=0", rounds=2), "AB")
+    exact = SlowSolver(start, far_enough(start.rules)).values[start]
+    assert win_chances(start)[0] == pytest.approx(exact, abs=1e-3)
 
 
 def test_a_long_game_of_rounds_is_scaled_from_a_shorter_one():
