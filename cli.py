@@ -38,6 +38,7 @@ from farkle.game.position import OFFER, STAKE, THROW, Standings, with_dice
 from farkle.game.state import MOST_PLAYERS
 from farkle.game.table import USUAL_BOT, Kind
 from farkle.rulebook.dice import Loadout
+from farkle.rulebook.presets import DAILY_LENGTH
 from farkle.rulebook.rules import Rules
 from farkle.storage.config import PORTS, SERVER_ADDRESS, SERVER_PORT, usual_rules
 from farkle.storage.rules_file import load_rules
@@ -83,7 +84,7 @@ def farkle(ctx: click.Context, address: str | None) -> None:
 )
 @bot_option(
     "--bot BOT bots",
-    # Spelt out, as is the daily game's length: reading them would load the bots at every start.
+    # Spelt out, since reading the names would load the bots at every start.
     "rookie, threshold:POINTS, fussy, chaser, myopic, solved, perfect, a rival of the ladder, "
     "module:function or none. May be repeated.",
     multiple=True,
@@ -283,7 +284,15 @@ def ladder(out: Output, rival: str | None, list: bool, player: str | None, **giv
         Start(out, **given).ladder(player, rival)
 
 
-@farkle.command()
+@farkle.command(
+    help=f"""Play {DAILY_LENGTH}, with the same dice as everyone else today.
+
+    You get one try. If you quit, you can come back and finish it.
+
+    farkle daily
+    farkle daily --date yesterday --result
+    """
+)
 @option("--date DATE day", values.day, "Another day's dice, like 2026-12-01.", default="today")
 @flag("--result", "Show the result, and play no game.")
 @option("--player NAME", str, "Who is playing. By default, you.")
@@ -291,13 +300,6 @@ def ladder(out: Output, rival: str | None, list: bool, player: str | None, **giv
 @options.pace
 @options.with_output
 def daily(out: Output, day: date, result: bool, player: str | None, **given: Any) -> None:
-    """Play ten turns, with the same dice as everyone else today.
-
-    You get one try. If you quit, you can come back and finish it.
-
-    farkle daily
-    farkle daily --date yesterday --result
-    """
     if result or out.as_json:
         from tui.questions import named_or_me
         from tui.solo.daily import report, saved_result

@@ -25,6 +25,9 @@ def test_the_help_agrees_with_what_it_does_not_load():
     (bots,) = (param.help for param in COMMANDS["play"].params if param.name == "bots")
     listed = [word.partition(":")[0] for word in bots.partition(", a rival")[0].split(", ")]
     assert sorted(listed) == sorted(BUILT_IN)
+
+
+def test_the_help_gives_the_daily_games_length():
     assert f"{NUMBER_WORDS[TURNS]} turns" in COMMANDS["daily"].help
 
 

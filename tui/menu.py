@@ -15,7 +15,7 @@ from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS, check_seats_for
 from farkle.game.table import USUAL_BOT
 from farkle.rooms.bot_spec import NO_BOT, meets_usual_bot, without_none
-from farkle.rulebook.presets import title
+from farkle.rulebook.presets import DAILY_LENGTH, title
 from farkle.rulebook.rules import Rules
 from farkle.storage import store
 from farkle.storage.config import load_config
@@ -43,7 +43,7 @@ _WAYS = {  # each with its command, if it has no questions to ask
     "Review": ("review", "see if your last game was luck or skill"),
     "Learn": ("learn", "how to play, in five minutes; then practice"),
     "Ladder": ("ladder", "beat the tavern's rivals, one by one"),
-    "Daily": ("daily", "ten turns, with the same dice for everyone today"),
+    "Daily": ("daily", f"{DAILY_LENGTH}, with the same dice for everyone today"),
     "House rules": ("rules edit", "build your own, and save them by name"),
     "Phone game": ("", "everyone plays on their own phone"),
     "Phone score": ("score --web", "keep score for real dice on phones"),

@@ -152,7 +152,7 @@ def length(
     loadouts, badges = as_list("loadouts", loadouts), as_list("badges", badges)
     if board is not None:
         given = {"rules": rules, "bot": bot, "loadouts": loadouts, "badges": badges}
-        chosen = [name for name in game_length.NOT_FOR_A_BOARD if given[name]]
+        chosen = [name for name in game_length.NOT_FOR_A_BOARD if given[name] not in (None, [], ())]
         game_length.refuse_with_a_board("board", chosen)
         if not isinstance(board, (str, os.PathLike)):
             raise must_be("board", "a board's name or a path", board)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ai import Progress
 from ai.coaching.dilemmas import Dilemma, dilemmas_in
-from ai.coaching.wording import falls_left_out
+from ai.coaching.wording import what_points_leave_out
 from ai.turn.choices import long_run
 from ai.turn.finish import Finish, finish
 from ai.turn.flow import UNHEARD_OF, best_play, flow, myopic_play
@@ -252,7 +252,7 @@ def _falls(rules: Rules, loadout: Loadout) -> Iterator[str]:
             "These figures are for a turn outside any pit. In a pit, keep throwing until you can "
             f"get out: from {start:,} to {end:,}, that works in {percent(chance)} of turns."
         )
-    yield from falls_left_out(rules)
+    yield from what_points_leave_out(rules)
 
 
 def _estimates(values: StakeValues, quick: bool) -> Iterator[str]:

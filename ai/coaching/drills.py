@@ -18,6 +18,7 @@ from farkle.game.turn_order import leaders
 from farkle.rooms.bot_runner import STAND_IN
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.scores import usual_bank
+from farkle.rulebook.scoring import most_points
 from farkle.storage.record import started
 
 
@@ -62,7 +63,7 @@ def _near_the_end(mistake: Decision) -> bool:
     state, rules = mistake.state, mistake.state.rules
     if state.last_turn or rules.rounds:
         return state.last_turn
-    most = max((paid.points for paid in options(state).values()), default=0)
+    most = most_points(options(state))
     _, leader = leaders(state)
     return rules.target <= max(state.player.score + state.stake + most, leader + usual_bank(rules))
 

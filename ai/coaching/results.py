@@ -9,7 +9,7 @@ from ai.coaching.advice import Advice, advice, points_advice
 from ai.coaching.decision import Decision
 from ai.coaching.reasons import Option
 from ai.coaching.review import Card, Review
-from ai.coaching.wording import approximate, falls_left_out
+from ai.coaching.wording import approximate, what_points_leave_out
 from ai.turn.choices import closes, handed_on, least_cap, net_points, ranked
 from ai.turn.measures import A_WIN
 from farkle.errors import IllegalAction
@@ -129,7 +129,7 @@ def _falls(state: State, by_chance: bool) -> Iterator[str]:
     if state.in_pit:
         yield f"On {state.player.score:,} you are in a pit, and need {state.minimum:,} to get out."
     if not by_chance:
-        yield from falls_left_out(rules)
+        yield from what_points_leave_out(rules)
 
 
 def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[str]:

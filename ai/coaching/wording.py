@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ai.turn.measures import A_WIN
 from farkle.game.notation import spell_lettered
 from farkle.game.state import State
-from farkle.rulebook.banking import pits_in_play
+from farkle.rulebook.in_force import left_out_of_points
 from farkle.rulebook.rules import Rules
 from farkle.text import dice_count, percent
 
@@ -40,9 +40,13 @@ def cost_in_words(wins: float, *, by_chance: bool, exact: bool) -> str:
     return f"{percent(wins, 1, '' if exact else 'about ')} in chance of winning"
 
 
-def falls_left_out(rules: Rules) -> Iterator[str]:
-    """What figures for one turn's points take no account of."""
-    if pits_in_play(rules):
-        yield "These points ignore whether a bank lands in a pit."
-    if rules.bumps:
-        yield "These points leave out bumps: count what a rival would lose as part of your bank."
+_LEFT_OUT = {
+    "pits": "These points ignore whether a bank lands in a pit.",
+    "bump": "These points leave out bumps: count what a rival would lose as part of your bank.",
+}
+
+
+def what_points_leave_out(rules: Rules) -> Iterator[str]:
+    """For advice and the cheat sheet, which weigh an opening, a penalty and a piggyback."""
+    for key in left_out_of_points(rules, "opening", "farkle_penalty", "piggyback"):
+        yield _LEFT_OUT.get(key, f"These points leave out {key}.")

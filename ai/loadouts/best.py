@@ -17,7 +17,6 @@ from farkle.game.state import State, nameless_game
 from farkle.results import Result
 from farkle.rulebook.badges import at_one_table
 from farkle.rulebook.dice import Badge, Die, Loadout, badge_of, loadout_of, wearing
-from farkle.rulebook.in_force import unknown_between_turns
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.playable import playable_together
 from farkle.rulebook.rules import Rules
@@ -28,12 +27,6 @@ from farkle.text import listed
 MOST_STAKES = 4000  # below the target
 MOST_TRIED = 1_000_000  # loadouts, unless more are asked for
 _USUAL_STAKES = 80  # with more than these, each loadout takes longer, so fewer are tried
-
-# Points either count these or need no warning of them. A new rule between turns does need one.
-_NO_WARNING = {
-    *("target", "rounds", "ending", "tie", "exact_finish", "head_start", "bank_minimum"),
-    *("farkle_streak", "score_floor", "farkle_penalty=all", "farkle_penalty=last", "bump=last"),
-}
 
 
 class RankedLoadout(Result):
@@ -85,11 +78,6 @@ def best_loadouts(
     check_size(_game(rules, mine, rival))
     ranking = _by_points(own, owned, top, exhaustive, part_of(progress, 0, 1 / (top + 1)))
     return _by_wins(rules, ranking, badge_of(mine), rival, part_of(progress, 1 / (top + 1), 1))
-
-
-def left_out_of_points(rules: Rules) -> list[str]:
-    """The keys in force that matter to the chance of winning, but not to a turn's points."""
-    return unknown_between_turns(rules, _NO_WARNING)
 
 
 def _stakes(rules: Rules) -> int:

@@ -41,7 +41,7 @@ from farkle.game.turn_order import (
     reseated,
     with_player,
 )
-from farkle.rulebook.arithmetic import closes, may_take
+from farkle.rulebook.arithmetic import closes, leaves_room, may_take
 from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import with_target
 from farkle.text import nobody_called, player_name, same_name
@@ -218,6 +218,6 @@ def _check_scores(state: State) -> None:
     if state.offer:
         stuck = not may_take(rules, state.player, state.offer.stake)
     else:
-        stuck = bool(state.stake) and state.points_to_go is not None and state.points_to_go <= 0
+        stuck = bool(state.stake) and not leaves_room(rules, state.player.score, state.stake)
     if stuck or (state.showing and not options(state)):
         raise IllegalAction(f"That would leave {state.player.name} no move. Finish the turn first.")

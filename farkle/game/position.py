@@ -18,7 +18,7 @@ from farkle.game.state import (
     check_scores,
     seems_opened,
 )
-from farkle.rulebook.arithmetic import closes, may_take, replies
+from farkle.rulebook.arithmetic import closes, leaves_room, may_take, replies
 from farkle.rulebook.badges import at_one_table, check_one_each, starting_score
 from farkle.rulebook.dice import Loadout, kinds
 from farkle.rulebook.rules import MOST_POINTS, MOST_ROUNDS, MOST_THROWS, Dice, Rules
@@ -97,7 +97,7 @@ def position(
     check_one_each(loadouts, count, advice=" Give --scores for as many players.")
     for place, loadout in enumerate(at_one_table(loadouts)):
         players[place] = replace(players[place], loadout=loadout)
-    if rules.exact_finish and standings.scores[0] + stake >= rules.target:
+    if not leaves_room(rules, standings.scores[0], stake):
         raise BadInput(f"That game is over: a score and its stake have reached {rules.target:,}.")
     ahead = _closer(rules, standings.scores)
     check_scores(rules, [*standings.scores, min(standings.scores[0] + stake, HIGHEST_SCORE)])

@@ -24,7 +24,7 @@ class ReplayRoom(Room):
 
     @property
     def status(self) -> RoomStatus:
-        return RoomStatus(rules=self._table.setup.rules, pace=self._pace)
+        return RoomStatus(rules=self._table.state.rules, pace=self._pace)
 
     async def open(self) -> None:
         self.tell(NewGame(self._table))

@@ -85,8 +85,8 @@ def most_seats(starts_at: int | None) -> int:
 
 
 def rules_to_show(table: Table | None, coming: Rules) -> Rules:
-    """Those of the latest game, or of the first while there has been none."""
-    return table.setup.rules if table else coming
+    """Those of the latest game as it now stands, or of the first while there has been none."""
+    return table.state.rules if table else coming
 
 
 class Lobby(Frozen, kw_only=True):

@@ -50,14 +50,14 @@ def may_piggyback(rules: AnyRules, opened: bool) -> bool:
     return bool(opened) or not rules.opening
 
 
-def offer_fits(rules: AnyRules, score: Any, stake: Any) -> Any:
-    """Under an exact finish, a stake that is taken over must leave room for a keep."""
+def leaves_room(rules: AnyRules, score: Any, stake: Any) -> Any:
+    """Under an exact finish, a stake that is played on must leave room for a keep."""
     return (rules.exact_finish == 0) | (score + stake < rules.target)
 
 
 def may_take(rules: AnyRules, player: Any, stake: int) -> bool:
     """Is this player offered a piggyback on such a stake?"""
-    offered: bool = may_piggyback(rules, player.opened) and offer_fits(rules, player.score, stake)
+    offered: bool = may_piggyback(rules, player.opened) and leaves_room(rules, player.score, stake)
     return offered
 
 

@@ -1,8 +1,9 @@
 """Which rules are in force, for code that knows only some of them."""
 
 from collections.abc import Collection
-from dataclasses import fields
+from dataclasses import fields, replace
 
+from farkle.rulebook.banking import pits_in_play
 from farkle.rulebook.rules import FIELDS, Rules, value_of
 
 # The keys of format version 1, in which `alike` is a word and `farkle_penalty` a number.
@@ -69,3 +70,16 @@ _LONE_TURN_KEYS = {
 def turns_stand_alone(rules: Rules, *but_for: str) -> bool:
     """Does a turn touch only the mover's own score and streak? A new rule is taken to do more."""
     return not unknown_between_turns(rules, {*_LONE_TURN_KEYS, *but_for})
+
+
+# Points either count these or need no warning of them. A new rule between turns does need one.
+_NO_WARNING = {
+    *("target", "rounds", "ending", "tie", "exact_finish", "head_start", "bank_minimum"),
+    *("farkle_streak", "score_floor", "farkle_penalty=all", "farkle_penalty=last", "bump=last"),
+}
+
+
+def left_out_of_points(rules: Rules, *counted: str) -> list[str]:
+    """The keys in force that matter to the chance of winning, but not to a turn's points."""
+    in_play = replace(rules, pits=pits_in_play(rules))
+    return unknown_between_turns(in_play, {*_NO_WARNING, *counted})

@@ -8,7 +8,7 @@ from math import gcd
 from farkle.rulebook.banking import bankable
 from farkle.rulebook.dice import ORDINARY, SIDES, Die
 from farkle.rulebook.rules import Dice, Rules, check_rules
-from farkle.rulebook.scoring import Score, Sets, hands, is_farkle, keeps, worth
+from farkle.rulebook.scoring import Score, Sets, hands, is_farkle, keeps, most_points, worth
 from farkle.rulebook.shapes import FACES, MOST_DICE
 from farkle.text import whole
 
@@ -60,10 +60,7 @@ def farkle_chance(rules: Rules, count: int) -> float:
 
 def first_throws_points(rules: Rules) -> int:
     """The most that a throw of all the dice pays, summed over every way to throw them."""
-    return sum(
-        ways * max((paid.points for paid in keeps(rules, dice).values()), default=0)
-        for dice, ways in throws(rules.dice)
-    )
+    return sum(ways * most_points(keeps(rules, dice)) for dice, ways in throws(rules.dice))
 
 
 @lru_cache(maxsize=4096)

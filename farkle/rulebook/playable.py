@@ -29,7 +29,7 @@ from farkle.rulebook.presets import preset_name
 from farkle.rulebook.reach import FINEST_GRID, LONGEST_ODDS, ever_banks, out_of_reach
 from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scores import score_offsets
-from farkle.rulebook.scoring import is_farkle, is_toxic, keeps, rules_for, worth
+from farkle.rulebook.scoring import is_farkle, is_toxic, keeps, most_points, rules_for, worth
 from farkle.rulebook.shapes import FACES
 from farkle.rulebook.totals import always_hot, can_bank, can_gain
 from farkle.rulebook.verdicts import Check, check_once
@@ -112,9 +112,7 @@ def _hot_for_ever(rules: Rules, possible: Iterable[Dice]) -> bool:
 
 def _tied_for_ever(rules: Rules, possible: Iterable[Dice]) -> bool:
     """With only these throws of all the dice, might a play-off never part the players?"""
-    offers = {
-        max((paid.points for paid in keeps(rules, dice).values()), default=0) for dice in possible
-    }
+    offers = {most_points(keeps(rules, dice)) for dice in possible}
     return rules.has_last_turns and rules.tie == "play-off" and len(offers) == 1
 
 

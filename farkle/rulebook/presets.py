@@ -6,7 +6,7 @@ from functools import lru_cache
 from types import MappingProxyType
 
 from farkle.rulebook.rules import Rules, Scoring, untimed
-from farkle.text import plural
+from farkle.text import NUMBER_WORDS, plural
 
 
 class _Presets(dict[str, Rules]):
@@ -48,6 +48,7 @@ PRESETS: Mapping[str, Rules] = MappingProxyType(
     )
 )
 DAILY_RULES = replace(PRESETS["classic"], rounds=10)
+DAILY_LENGTH = f"{NUMBER_WORDS[DAILY_RULES.rounds]} turns"
 ALIASES = {"kcd": "classic"}
 
 

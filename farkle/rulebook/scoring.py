@@ -129,6 +129,11 @@ def _with_badge(rules: Rules, badge: Badge) -> Rules:
     return replace(rules, scoring=replace(rules.scoring, hands=own)) if raised else rules
 
 
+def most_points(offered: Mapping[Dice, Score]) -> int:
+    """What the best of these keeps pays; 0 if there are none."""
+    return max((paid.points for paid in offered.values()), default=0)
+
+
 def is_farkle(rules: Rules, throw: Dice, sets: Sets = (), points_to_go: int | None = None) -> bool:
     """Has the throw no legal keep? It stops at the first that it finds."""
     return not any(_scoring_keeps(rules, throw, sets, points_to_go))

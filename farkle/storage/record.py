@@ -76,10 +76,17 @@ def new_setup(kind: Kind, rules: Rules, seats: Sequence[Seat]) -> Setup:
     return checked(setup)
 
 
+def started_at(setup: Setup) -> datetime:
+    """With its time zone: this computer's, in the years for which that is known."""
+    moment = datetime.fromisoformat(setup.started)
+    if moment.year in LOCAL_YEARS:
+        return moment.astimezone()
+    return moment.replace(tzinfo=moment.tzinfo or UTC)
+
+
 def started(setup: Setup) -> datetime:
     """By the clock on the wall here."""
-    moment = datetime.fromisoformat(setup.started)
-    return (moment.astimezone() if moment.year in LOCAL_YEARS else moment).replace(tzinfo=None)
+    return started_at(setup).replace(tzinfo=None)
 
 
 def daily_id(day: date, player: str) -> str:

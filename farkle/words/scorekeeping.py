@@ -149,6 +149,7 @@ def add_from(state: State, typed: str) -> Add:
     name, score = _name_and_score(state, f"{found[1]} {rest}".strip())
     if found[2].lower() == "after":
         return Add(name, score, other)
+    # Before the first player is after the last, so that a latecomer has a turn in this round.
     order = [state.players[seat].name for seat in state.playing_order]
     ahead = order[order.index(other) - 1]
     # Someone who left from that very seat comes back to it.

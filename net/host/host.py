@@ -1,13 +1,13 @@
 """A table's host, as its room sees it: status and commands, opening, handing over and closing."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 from farkle.game.actions import Entry
 from farkle.game.table import Table
 from farkle.rooms.commands import Command, check_allowed
 from farkle.rooms.room import NewGame, Notice
 from farkle.rooms.status import Lobby, RoomStatus, rules_to_show
+from farkle.storage.record import started_at
 from farkle.text import one_line
 from net.host.copies import shared_to
 from net.host.core import HostCore
@@ -179,5 +179,4 @@ class Host(HostCore):
 
 def _dealt_by(table: Table) -> int:
     """When a game was dealt, in milliseconds. A save gives only the second, so take its end."""
-    started = datetime.fromisoformat(table.setup.started).replace(tzinfo=UTC)
-    return max(int(started.timestamp()) * 1000 + 999, 0)
+    return max(int(started_at(table.setup).timestamp()) * 1000 + 999, 0)

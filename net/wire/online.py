@@ -12,7 +12,7 @@ from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
 from farkle.rooms.commands import DiceText
 from farkle.rooms.message import Count, Word
-from net.wire.codes import ROOM_CODE_LENGTH, bare, is_link_secret, room_letters
+from net.wire.codes import ROOM_CODE_LENGTH, Code, bare, is_link_secret, parse_code, room_letters
 from net.wire.protocol import NoticeText, PlainRules, Token
 
 # The owner's key is a letter that tells a proxy which server is meant, and then a secret.
@@ -103,6 +103,11 @@ def table_link(typed: str) -> ServerLink:
             f"give its four letters: farkle play --join=CODE --server={link.url}"
         )
     return link
+
+
+def table_at(typed: str) -> ServerLink | Code:
+    """Any way to say where a table is, on a server or on the LAN; or BadInput."""
+    return table_link(typed) if is_link(typed) else parse_code(typed)
 
 
 def owner_link(typed: str) -> ServerLink:

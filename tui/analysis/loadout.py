@@ -7,10 +7,11 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from ai.coaching.wording import approximate
-from ai.loadouts.best import RankedLoadout, Ranking, best_loadouts, left_out_of_points
+from ai.loadouts.best import RankedLoadout, Ranking, best_loadouts
 from ai.loadouts.inventory import every_die
 from farkle.rulebook.badges import with_badges
 from farkle.rulebook.dice import Badge, dice_names
+from farkle.rulebook.in_force import left_out_of_points
 from farkle.rulebook.presets import title
 from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import catalogue

@@ -9,7 +9,7 @@ from farkle.storage.rules_file import rule_key, rules_name, saved_rules
 from farkle.text import printable, shell_words, yes_or_no
 from farkle.words.rule_card import rule_card
 from tui.console.output import Output
-from tui.console.prompts import Quit, ask
+from tui.console.prompts import Back, Quit, ask
 from tui.editor.draft import BASE, Draft, before_leaving, before_saving
 from tui.editor.effects import compared
 
@@ -38,8 +38,8 @@ def edit(out: Output, name: str, rules: Rules) -> str | None:
 def _in_lines(out: Output, draft: Draft, name: str) -> str:
     line = "list"
     while True:
-        word, _, rest = line.partition(" ")
         try:
+            word, _, rest = (line := line or ask(out, "Change?")).partition(" ")
             if word.lower() == "save":
                 chosen = rules_name(rest or name or ask(out, "What name should they have?"))
                 if not (question := before_saving(chosen, name)) or yes_or_no(ask(out, question)):
@@ -49,16 +49,17 @@ def _in_lines(out: Output, draft: Draft, name: str) -> str:
                 out.console.print("\n".join(map(printable, answer)), soft_wrap=True)
         except FarkleError as error:
             out.warn(str(error))
-        line = _next_line(out, draft)
+        except (Quit, Back):
+            if not (question := before_leaving(draft)) or _leaves(out, question):
+                raise
+        line = ""
 
 
-def _next_line(out: Output, draft: Draft) -> str:
+def _leaves(out: Output, question: str) -> bool:
     try:
-        return ask(out, "Change?")
-    except Quit:
-        if (question := before_leaving(draft)) and not yes_or_no(ask(out, question)):
-            return "help"
-        raise
+        return bool(yes_or_no(ask(out, question)))
+    except Back:
+        return False
 
 
 def _answer(draft: Draft, line: str) -> tuple[Draft, list[str]]:

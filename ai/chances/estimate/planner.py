@@ -18,7 +18,7 @@ from ai.solver.reading import Seats
 from ai.solver.scores import after_farkles, overshot
 from ai.solver.solution import ALMOST
 from ai.solver.turn import mover
-from farkle.rulebook.arithmetic import closes, offer_fits
+from farkle.rulebook.arithmetic import closes, leaves_room
 from farkle.rulebook.banking import highest_minimum
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
@@ -96,7 +96,7 @@ class Estimate(Planner):
             racing = self._taking_in_the_race(at, stakes)
             taking, fresh = np.where(final, taking, racing[0]), np.where(final, fresh, racing[1])
         offered = (grid.opened(seats.modes[:, 1:2])) & (~final | grid.chased & replies[:, None])
-        offered = offered & offer_fits(self.rules, seats.scores[:, 1:2], stakes)
+        offered = offered & leaves_room(self.rules, seats.scores[:, 1:2], stakes)
         return np.where(offered, np.minimum((1 - taking) / np.maximum(1 - fresh, 1e-9), 1), 1)
 
     def _taking_in_the_race(self, at: Positions, stakes: Ints) -> tuple[Floats, Floats]:

@@ -15,6 +15,7 @@ from farkle.game.table import Seat, Table
 from farkle.rooms.commands import Again, Name, NewSheet, Pause, ThrowDice
 from farkle.rooms.local import LocalOptions, LocalRoom
 from farkle.rooms.local_file import LocalFile
+from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import seeded_roller
 from farkle.rooms.room import pause_before
 from farkle.storage import record, store
@@ -222,3 +223,11 @@ def test_a_saved_total_that_hides_a_win_does_not_stop_other_corrections():
     assert [player.score for player in table.state.players] == [200, 800]
     table.submit(Undo(), typed=True)
     assert [player.score for player in table.state.players] == [200, 700]
+
+
+def test_a_replay_shows_the_target_that_a_sheet_changed_to():
+    table = Table(new_setup("score", Rules(), PAIR))
+    table.submit(Target(5000))
+    replay = ReplayRoom(table, 0)
+    asyncio.run(replay.run())
+    assert replay.status.rules.target == 5000

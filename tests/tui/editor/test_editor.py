@@ -106,6 +106,11 @@ def test_plain_lines_too_ask_before_a_change_is_lost(typed, saved):
     assert saved_rules() == saved
 
 
+def test_quit_in_place_of_a_name_asks_too():
+    run("rules", "edit", typed="dice=5\nsave\nquit\nn\nsave ours\n")
+    assert load_rules("ours").dice == 5
+
+
 def test_a_misspelt_key_that_is_asked_about_gets_a_suggestion():
     done = run("rules", "edit", "ours", typed="piggybak\nsave\n")
     assert "Did you mean piggyback?" in done.stderr
