@@ -117,14 +117,16 @@ class Games:
 
     @property
     def next_seated(self) -> list[Person]:
-        """Who plays in the next game."""
-        wanting = (p for p in self._roster.everyone if p.wants_seat and not p.gives_way)
-        return list(wanting)[: self.seats]
+        """Who plays in the next game. The first to give up a seat at a full table comes last."""
+        wanting = [p for p in self._roster.everyone if p.wants_seat and not p.left]
+        absent = [p for p in reversed(wanting) if p.gives_way]
+        return [*(p for p in wanting if not p.gives_way), *absent][: self.seats]
 
     def seats_with(self, seat: Seat, owner: Person | None = None) -> list[Seat]:
         """The next game's, with this one in its `owner`'s place, or else as a newcomer's."""
-        seats = [seat if player is owner else player.seat for player in self.seated]
-        return seats if owner in self.seated else [*seats[: self.seats - 1], seat]
+        playing = self.next_seated
+        seats = [seat if player is owner else player.seat for player in playing]
+        return seats if owner in playing else [*seats[: self.seats - 1], seat]
 
     def equip(self, person: Person, dice: Loadout, badge: str | None) -> None:
         """However a player or a newcomer comes by them. Raises BadInput, and then has changed

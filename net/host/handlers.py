@@ -127,11 +127,12 @@ def _change_rules(host: HostCore, coming: NextRules) -> None:
     spares = zip_longest(host.room_record.loadouts, host.room_record.badges)
     for loadout, badge in spares:
         check_brought(rules, loadout or (), badge)
-    for person in [each for each in everyone if each not in games.seated]:
+    playing = games.next_seated
+    for person in [each for each in everyone if each not in playing]:
         check_brought(rules, dice[person], person.badge)
-    check_next_game(rules, [each.seat_with(dice[each]) for each in games.seated], games.check_game)
+    check_next_game(rules, [each.seat_with(dice[each]) for each in playing], games.check_game)
     for rival in rivals:
-        rival.equip(rules, dice[rival], rival.badge)
+        rival.loadout = dice[rival]
     games.set_rules(rules)
     host.room_record.target_chosen = coming.target_chosen
     host.changed(f"The next game: {title(rules)}.")

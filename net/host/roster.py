@@ -103,11 +103,6 @@ class Person(SavedPerson, eq=False):
     def seat_with(self, dice: Loadout) -> Seat:
         return Seat(self.name, self.bot, wearing_named(dice, self.badge))
 
-    def equip(self, rules: Rules, dice: Loadout, badge: str | None) -> None:
-        """For the next game. Raises BadInput, and then has changed nothing."""
-        check_brought(rules, dice, badge)
-        self.loadout, self.badge = dice, badge
-
     @property
     def member(self) -> Member:
         ping, dice = self.peer.ping if self.peer else None, tuple([d.name for d in self.loadout])

@@ -158,7 +158,7 @@ class Seating:
         other rules. They must not stop the deal, which may have nobody to hear its refusal."""
         seat = as_allowed(player.seat, self._games.rules, partial(self.news, warning=True))
         if not (seat.loadout or seat.badge):
-            player.equip(self._games.rules, (), None)
+            player.loadout, player.badge = (), None
 
     def _arrival_of(self, person: Person) -> str:
         if not person.watching:

@@ -48,7 +48,7 @@ def seat_first_players(
     seats = with_loadouts([player.seat for player in players], loadouts, badges)
     check_next_game(rules, seats, check_game)
     for player, seat in zip(players, seats, strict=True):
-        player.equip(rules, tuple(seat.loadout), seat.badge)
+        player.loadout, player.badge = tuple(seat.loadout), seat.badge
     private.night.badges = [seat.badge for seat in seats[taken : len(badges)]]
     private.holders = roster.holders
     private.night.first = first and player_name(first)

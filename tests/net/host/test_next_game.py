@@ -96,6 +96,17 @@ def refuse_own_dice(rules, seats):
         raise BadInput("Too large.")
 
 
+def test_dice_are_checked_with_those_who_will_play_and_not_those_who_do_now():
+    rig, checked = HostRig(guest_dice=True), []
+    bob = rig.join("Bob")
+    rig.host.obey(Start())
+    bob.say("watch")
+    rig.join("Cy")
+    rig.host.games.check_game = lambda _, seats: checked.append([seat.name for seat in seats])
+    rig.join("Di").say("choosedice", dice=["lucky"])
+    assert checked == [["Ann", "Cy", "Di"]]
+
+
 def test_dice_that_are_refused_when_typed_are_refused_in_a_hello():
     rig = HostRig(guest_dice=True)
     rig.host.games.check_game = refuse_own_dice
