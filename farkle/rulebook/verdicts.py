@@ -33,6 +33,10 @@ class Unchecked(Exception):
         self.check = check
 
 
+class NoVerdict(BadInput):
+    """The check could not be made in time, so nothing is known against what it was for."""
+
+
 _judges: list[Callable[[Check], str]] = [Check.fault]  # the last one is asked
 
 

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from farkle.errors import BadInput
 from farkle.rulebook.dice import Loadout
+from farkle.rulebook.verdicts import NoVerdict
 from farkle.text import one_line
 from net.host.games import Games
 from net.host.roster import Person, Roster
@@ -53,6 +54,8 @@ def hand_out(games: Games, newcomer: Person, hello: Hello) -> tuple[list[str], l
         )
         try:
             games.equip(newcomer, dice, badge)
+        except NoVerdict:  # the table took them once, and the deal looks at them again
+            newcomer.loadout, newcomer.badge = dice, badge
         except BadInput as error:
             news.append(f"They don't get {what}. {one_line(str(error))}")
             return False

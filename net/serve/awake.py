@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from farkle.rooms.room import Chat, News
@@ -47,8 +48,8 @@ class AwakeTable:
         if contents.qr[0] == link:  # unless the server has a new address
             room.page_qr = contents.qr[1]
         door.keys.invite = file.web_code
-        self._commands = CommandQueue(door, thinking.judge, lambda error: failed(self, error))
-        self._hellos = HelloQueue(door, thinking.judge, lambda error: failed(self, error))
+        self._hellos = HelloQueue(door, thinking.judge, partial(failed, self))
+        self._commands = CommandQueue(door, thinking.judge, partial(failed, self), self._hellos)
         door.take_command, door.take_hello = self._commands.take, self._hellos.take
         self.connections = door.connections
         # Each new ping time would be sent to the whole table, which costs as much as a move.

@@ -1,5 +1,6 @@
 """What a server holds everyone to, beyond the limits of one table."""
 
+from net.web.dialling import ANSWER_TIME
 from net.wire.limits import GREETING_TIME, WRONG_SECRETS, Rate
 from net.wire.options import SERVER_HEARTBEAT, HostOptions
 from net.wire.refusals import RETRY_AFTER, Reason
@@ -23,7 +24,10 @@ AFTER_A_FAILURE = RETRY_AFTER[Reason.BROKEN]  # seconds before a table that fail
 # The part of a core that one table may use, and how many seconds of it the table may save up.
 SHARE = 0.05, 0.3
 WAITING_COMMANDS = 8  # from one person, while a worker checks new rules or dice
-HELLO_WAIT = 0.7 * GREETING_TIME  # seconds for that, before either end would hang up on a hello
+WAITING_HELLOS = 32  # at one table, while a worker checks their dice
+# Seconds for which a hello waits: it is answered before a terminal, or the page, would hang up.
+HELLO_WAIT, PAGES_HELLO_WAIT = 0.7 * GREETING_TIME, 0.7 * ANSWER_TIME
+SLOW_CHECKS = Rate(1 / 300, 3)  # of one table's, that may hold up the worker for quick jobs
 
 # For one caller.
 REQUESTS = Rate(50, 5000)  # a page is about 40, and a club's phones may all load it at once

@@ -2,6 +2,7 @@
 so have solves and other long jobs, so that no table's bot waits for what another table asks."""
 
 import asyncio
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -22,6 +23,7 @@ from farkle.rulebook.rules import Rules
 from farkle.rulebook.verdicts import Check, check_once
 from net.serve import limits, log
 from net.serve.thinking import Thinking
+from net.wire.limits import Allowance
 from tui.phones import offered_bots, summarising
 from tui.serve import jobs
 from tui.serve.worker import SOLVE_BYTES, SOLVE_SECONDS, TooMuch, Worker, within
@@ -73,11 +75,14 @@ async def _run(worker: Worker, work: Callable[[], T]) -> T:
 
 
 class _TablesJobs:
-    """A table has one quick job at a time. Once one proves slow, its later jobs count as long."""
+    """A table has one quick job at a time. Once one proves slow, its later jobs count as long.
+    Its checks take turns of their own, since a guest at the door can't wait for anyone's solve."""
 
     def __init__(self, for_bots: Worker, for_quick: Worker, for_long: Worker) -> None:
         self._for_bots, self._for_quick, self._for_long = for_bots, for_quick, for_long
         self._turn, self._slow = asyncio.Lock(), False
+        self._checks_turn = asyncio.Lock()
+        self._slow_checks = Allowance(limits.SLOW_CHECKS, time.monotonic())
 
     async def _quickly(self, work: Callable[[], T]) -> T:
         async with self._turn:
@@ -109,6 +114,12 @@ class _TablesJobs:
         return await _run(self._for_long, summarising(table))
 
     async def judge(self, check: Check) -> str:
+        async with self._checks_turn:
+            if self._slow_checks.left(time.monotonic()) >= 1:
+                with suppress(TooMuch):
+                    return await _run(self._for_quick, partial(within, _QUICK, check.fault))
+                self._slow_checks.spend(time.monotonic())
+        self._slow = True
         return await self._quickly(check.fault)
 
     async def check_total(self, work: Callable[[], str | None]) -> str | None:

@@ -43,7 +43,7 @@ async def test_a_worker_checks_every_change_and_a_restart_checks_none_again(http
 
 @with_http
 async def test_a_worker_checks_the_dice_in_a_hello_with_the_whole_game(http, make_server):
-    patient = "from net.serve import limits; limits.HELLO_WAIT = 60"
+    patient = "from net.serve import limits; limits.PAGES_HELLO_WAIT = 60"
     patient += "; from net.wire import limits; limits.GREETING_TIME = 60"
     server = make_server().patched(f"{NO_CHECKS_HERE}\n{patient}").start()
     rules = to_plain(load_rules("kcd2", target=30_000))
