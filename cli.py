@@ -189,7 +189,7 @@ def score(out: Output, rules: Rules, players: tuple[str, ...], **given: Any) -> 
     if given["pace"]:
         out.warn("--pace makes no difference with real dice.")
     rules_given = any(map(options.typed, options.RULES))  # otherwise they may be asked for
-    start = Start(out, target_chosen=options.target_chosen() if rules_given else None, **given)
+    start = Start(out, target_chosen=options.target_chosen(), **given)
     start.score(rules, players, rules_given=rules_given)
 
 

@@ -266,6 +266,11 @@ def listed(words: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def first_few(names: Sequence[str], most: int = 6) -> str:
+    """`a, b, c, d, e, f and 3 more`."""
+    return listed([*names[:most], f"{len(names) - most} more"] if len(names) > most else names)
+
+
 def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """Suggests the nearest known word, or is empty. A mapping says how each one is shown."""
     from difflib import get_close_matches  # 1 ms of every start, and only a slip needs it

@@ -15,14 +15,13 @@ from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS, check_seats_for
 from farkle.game.table import USUAL_BOT
 from farkle.rooms.bot_spec import NO_BOT, meets_usual_bot, without_none
+from farkle.rooms.next_rules import pick
 from farkle.rulebook.presets import DAILY_LENGTH, title
 from farkle.rulebook.rules import Rules
 from farkle.storage import store
 from farkle.storage.config import load_config
 from farkle.storage.folders import data_folder
-from farkle.storage.full_game import chosen_rules
 from farkle.storage.json_files import read_json, write_json
-from farkle.storage.rules_file import load_rules
 from farkle.text import listed, printable, shell_words
 from farkle.words.throw import ShownDie
 from tui.console.interrupts import ending_signals
@@ -82,7 +81,7 @@ class Choices(msgspec.Struct, frozen=True):
     phones: bool = False
 
     def game(self) -> Rules:
-        return load_rules(chosen_rules(self.rules), target=self.target)
+        return pick(self.rules, self.target).rules
 
     def rule_flags(self) -> list[str]:
         rules = self.game()
@@ -193,7 +192,7 @@ def _command_for(out: Output, way: str, last: Choices) -> list[str]:
 
 
 def _with_rules(out: Output, last: Choices) -> Choices:
-    name, rules = ask_rules(out, last.game() if last.rules or last.target else None)
+    name, (rules, _) = ask_rules(out, last.game() if last.rules or last.target else None)
     source = {"last time": last.rules, "usual": ""}.get(name, name)
     # The usual target is not stored, so that a later change to the settings takes effect.
     unpinned = rules.rounds or (not source and rules == Choices().game())

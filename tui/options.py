@@ -15,7 +15,7 @@ from ai import CAP
 from farkle.game.position import ROUND, SEAT, Standings, asked_about, standings_of
 from farkle.game.state import State
 from farkle.game.table import Table
-from farkle.rooms.next_rules import chooses_length
+from farkle.rooms.next_rules import chooses_length, settings_choose_length
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.presets import ALIASES, PRESETS, preset_called
 from farkle.rulebook.rules import MOST_ROUNDS, Rules
@@ -198,10 +198,7 @@ def check_page(given: Mapping[str, Any]) -> None:
 def _to_start_from(source: str | None) -> tuple[Rules | str, bool]:
     """The rules that the other options change, and whether their length was chosen. The target in
     the settings goes only with the rules in the settings."""
-    if source:
-        return source, chooses_length(source)
-    usual = config.load_config()
-    return usual_game(), chooses_length(usual.rules, usual.target)
+    return (source, chooses_length(source)) if source else (usual_game(), settings_choose_length())
 
 
 def with_rules(command: Command) -> Command:

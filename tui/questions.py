@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from farkle.errors import BadInput, FarkleError
 from farkle.game.table import Table
+from farkle.rooms.next_rules import Picked, chooses_length, seems_chosen, settings_choose_length
 from farkle.rulebook.presets import title
 from farkle.rulebook.rules import Rules
 from farkle.storage import store
@@ -46,42 +47,46 @@ def ask_name(out: Output) -> str:
     return load_config().name or ask_until_read(out, question, kept)
 
 
-def ask_rules(out: Output, last: Rules | None = None) -> tuple[str, Rules]:
+def ask_rules(out: Output, last: Rules | None = None) -> tuple[str, Picked]:
     """A rule set's name, or `last time` or `usual`; and the rules, with their target."""
     from farkle.words.rule_sets import rule_sets
 
-    usual = chosen_rules()
-    sets = [("last time", title(last), last)] if last else []
-    sets += [("usual", title(usual), usual), *((name, *each) for name, each in rule_sets().items())]
+    usual = Picked(chosen_rules(), not settings_choose_length())
+    sets = [("last time", title(last), Picked(last, not seems_chosen(last)))] if last else []
+    sets += [("usual", title(usual.rules), usual)]
+    sets += [
+        (name, about, Picked(rules, not chooses_length(name)))
+        for name, (about, rules) in rule_sets().items()
+    ]
     at = 0
     while True:
         at = choose(out, "Which rules? (Esc goes back)", [each[:2] for each in sets], at)
-        name, _, rules = sets[at]
+        name, _, picked = sets[at]
         with suppress(Back):  # the usual game's line has named its target
-            return name, rules if name == "usual" else _ask_target(out, rules)
+            return name, picked if name == "usual" else _ask_target(out, picked)
 
 
-def _ask_target(out: Output, rules: Rules) -> Rules:
-    if rules.rounds:
-        return rules
+def _ask_target(out: Output, picked: Picked) -> Picked:
+    if (rules := picked.rules).rounds:
+        return picked
     return ask_until_read(
         out,
         f"What score wins? (Enter for {rules.target:,})",
-        lambda typed: load_rules(rules, [f"target={typed}"]) if typed else rules,
+        lambda typed: Picked(load_rules(rules, [f"target={typed}"]), False) if typed else picked,
     )
 
 
 def ask_scored_game(
-    out: Output, rules: Rules | None, players: Sequence[str]
-) -> tuple[Rules, Sequence[str]]:
+    out: Output, given: Picked | None, players: Sequence[str]
+) -> tuple[Picked, Sequence[str]]:
     """Whichever of the rules and the players were not given."""
-    last_rules, names = (None, ()) if rules and players else last_sheet()
+    last_rules, names = (None, ()) if given and players else last_sheet()
     while True:
-        chosen = rules or ask_rules(out, last_rules)[1]
+        picked = given or ask_rules(out, last_rules)[1]
         try:
-            return chosen, players or ask_players(out, chosen, names)
+            return picked, players or ask_players(out, picked.rules, names)
         except Back:
-            if rules:
+            if given:
                 raise
 
 

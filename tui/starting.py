@@ -14,6 +14,7 @@ from farkle.game.state import Bot
 from farkle.game.table import Kind, Seat, Setup, Table
 from farkle.rooms.bot_spec import meets_usual_bot, without_none
 from farkle.rooms.local import LocalOptions, LocalRoom
+from farkle.rooms.next_rules import Picked, seems_chosen
 from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import fair_roller, seeded_roller
 from farkle.rooms.room import Room, check_next_game, next_order
@@ -104,7 +105,9 @@ class Start:
             return
         named = bool(players)
         if at_a_terminal():
-            rules, players = ask_scored_game(self._out, rules if rules_given else None, players)
+            given = Picked(rules, not self._target_chosen) if rules_given else None
+            (rules, preset), players = ask_scored_game(self._out, given, players)
+            self._target_chosen = not preset
         seats = seats_for(players or ask_players(self._out, rules), ())
         self._local("score", rules, seats if named else self._bringing_again(seats, rules))
 
@@ -300,6 +303,8 @@ class Start:
         last_rules, names = last_sheet()
         if at_a_terminal() and not rules_given:
             rules = last_rules or chosen_rules()
+            if last_rules:
+                self._target_chosen = seems_chosen(rules)
         self._brought(rules)  # so that a misspelt die is refused here, and not on a phone
         sheet = BlankSheet(rules, names, set_up, self._options, self._bot, self._save, check_game)
         self._sit(sheet)

@@ -7,7 +7,7 @@ import numpy as np
 from ai import Progress
 from ai.chances.fetch import solution
 from ai.compute.arrays import Floats, Ints
-from ai.compute.rounding import ceil_div
+from ai.compute.rounding import ceil_div, round_number_from
 from ai.solver.grid import FAIR, Loadouts, starting_grid
 from ai.solver.solution import Pairs, Solution
 from farkle.game.state import seems_opened
@@ -64,8 +64,7 @@ def fair_head_start(
 
 def _spacing(span: int, unit: int = 1) -> int:
     """The least round number that cuts a span into few enough parts."""
-    rounded = (n * 10**power for power in range(10) for n in (1, 2, 3, 4, 5))
-    return next((n for n in rounded if n * MOST_TICKS >= span and n >= unit), span)
+    return round_number_from(max(ceil_div(span, MOST_TICKS), unit), (1, 2, 3, 4, 5))
 
 
 def win_table(rules: Rules, loadouts: Loadouts = FAIR) -> tuple[Floats, int]:

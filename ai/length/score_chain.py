@@ -12,10 +12,10 @@ from ai.compute.rounding import ceil_div
 from ai.length.markov import Chain, Lengths, Racer, TooLong, race
 from ai.players.goals import Goal, goal_for
 from ai.players.policy import Policy
-from ai.players.tables import BANK, THROW, keep_order
+from ai.players.tables import BANK, THROW
 from ai.turn.flow import UNHEARD_OF
 from ai.turn.graph import FULL, TurnGraph, turn_graph
-from ai.turn.move_order import move_order
+from ai.turn.move_order import keep_order, move_order
 from farkle.game.actions import Farkle
 from farkle.game.engine import apply
 from farkle.game.state import Player, State, nameless_game

@@ -11,8 +11,9 @@ import numpy as np
 
 from ai.compute.rounding import ceil_div
 from ai.players.goals import Goal
-from ai.players.tables import BANK, TAKE, THROW, Table, deciding, keep_order, rank_of
+from ai.players.tables import BANK, TAKE, THROW, Table, deciding, rank_of
 from ai.turn.graph import FULL, Edge, turn_graph
+from ai.turn.move_order import keep_order
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
 from farkle.game.engine import legal_actions
 from farkle.game.state import Player, State, changed

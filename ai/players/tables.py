@@ -6,7 +6,7 @@ and they are whole numbers, so that the simulator breaks every tie as a bot at a
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
@@ -32,8 +32,6 @@ NEVER = -(1 << 31)
 # In a closing table, 0 is no opinion. A move that is AS_USUAL leaves all to the usual table.
 AS_USUAL = (1 << 31) - 1
 SETTLED = AS_USUAL - 2  # from this order up, the usual table does not even break a tie
-NODE_BITS = 13  # are enough to number any turn graph's nodes
-LEFT_BITS = 3  # and to count the dice that are left
 
 
 class Table(Protocol):
@@ -54,14 +52,6 @@ def rank_of(needed: int, closing: int, usual: int, banks: int) -> int:
     """A move's order by both tables, once the `deciding` one is known; -1 if it is ruled out."""
     order: int = move_order(usual * (needed < SETTLED) - NEVER, banks)
     return order | -((needed != 0) & (closing != needed))
-
-
-def keep_order(points: Any, left: Any, node: Any) -> Any:
-    """Of moves that still tie, the greatest is taken: the most points, then the fewest dice.
-
-    That is the order of `keeps` and `greedy_order`, as one number for the kernel to compare.
-    """
-    return (points << LEFT_BITS | left) << NODE_BITS | node
 
 
 def points_table(state: State, cap: int = 0, roughly: bool = False) -> StakeValues:

@@ -5,7 +5,7 @@ The kernel compiles these, and Python calls them too.
 
 from typing import Any
 
-from ai.players.tables import LEFT_BITS, NODE_BITS, keep_order
+from ai.turn.move_order import LEFT_BITS, NODE_BITS, keep_order
 
 # A play is an edge of the turn graph: its `keep_order`, over these flags.
 BANKS, MAY_BANK, WINS, MUST_BANK, NO_LANDING = 1, 2, 4, 8, 16

@@ -6,6 +6,9 @@ import numpy as np
 
 from ai.compute.arrays import Array
 
+NODE_BITS = 13  # are enough to number any turn graph's nodes
+LEFT_BITS = 3  # and to count the dice that are left
+
 
 def in_order(worths: Array) -> Array:
     """Whole numbers in the order of these worths, once they are rounded to single precision."""
@@ -16,3 +19,11 @@ def in_order(worths: Array) -> Array:
 def move_order(order: Any, banks: Any) -> Any:
     """Of moves, the greatest is taken: the first in a table, and then a bank."""
     return order << 1 | banks
+
+
+def keep_order(points: Any, left: Any, node: Any) -> Any:
+    """Of moves that still tie, the greatest is taken: the most points, then the fewest dice.
+
+    That is the order of `keeps`, which sorts dice without numpy, as one number.
+    """
+    return (points << LEFT_BITS | left) << NODE_BITS | node

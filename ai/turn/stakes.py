@@ -27,6 +27,7 @@ from ai.compute.rounding import bank_steps, ceil_div
 from ai.turn.graph import FULL, MOST_POLICIES, TurnGraph, turn_graph
 from ai.turn.high_stakes import high_stakes
 from ai.turn.measures import A_WIN, QUICK, root, stake_grid
+from ai.turn.move_order import keep_order
 from farkle.errors import BadInput
 from farkle.rulebook.arithmetic import fits, forced_order
 from farkle.rulebook.dice import Loadout
@@ -64,11 +65,9 @@ def counts_at_the_cap(
 
 @lru_cache(maxsize=16)
 def greedy_order(graph: TurnGraph) -> Ints:
-    """Ranks the edges: a winning hand, then the most points, then the fewest dice.
-
-    That is the order of `keeps`, which sorts dice without numpy, and of the bots' `keep_order`.
-    """
-    return np.argsort(np.lexsort((graph.left[graph.leads_to], graph.points, graph.wins)))
+    """Ranks the edges: a winning hand, and then by `keep_order`."""
+    order = keep_order(graph.points, graph.left[graph.leads_to], 0)
+    return np.argsort(np.lexsort((order, graph.wins)))
 
 
 class StakeValues:

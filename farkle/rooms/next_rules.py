@@ -7,6 +7,7 @@ from typing import NamedTuple
 from farkle.errors import BadInput
 from farkle.rulebook.presets import preset_called, preset_name
 from farkle.rulebook.rules import Rules
+from farkle.storage.config import load_config
 from farkle.storage.full_game import FULL_TARGET, chosen_rules, is_short
 from farkle.storage.rules_file import load_rules, names_a_set, sets_length, typed_rules, usual_name
 from farkle.text import number, quoted
@@ -15,6 +16,11 @@ from farkle.text import number, quoted
 def chooses_length(name: str = "", target: int | None = None, settings: Sequence[str] = ()) -> bool:
     """Any rules but a bare preset say how long the game is."""
     return target is not None or sets_length(settings) or bool(name and not preset_called(name))
+
+
+def settings_choose_length() -> bool:
+    usual = load_config()
+    return chooses_length(usual.rules, usual.target)
 
 
 class Picked(NamedTuple):

@@ -16,14 +16,13 @@ from farkle.rulebook.badges import at_one_table, wearing_named
 from farkle.rulebook.dice import Badge, badge_of
 from farkle.rulebook.rules import Rules
 from farkle.storage.config import PACE
-from farkle.text import listed, plural
+from farkle.text import first_few, plural
 
 # `away`: dropped, and the seat waits out the grace. `asleep`: a phone with its screen off.
 # `covered`: a bot plays the seat until its owner is back.
 Presence = Literal["here", "away", "asleep", "covered", "bot"]
 
 HURRY = 15  # seconds left on the clock, from which it is shown as a warning
-_NAMED = 6  # of those who ask to come in, in one line of news
 HINTS_ON = "Hints are on at this table, for everyone."
 
 
@@ -74,9 +73,7 @@ def news_of(wishes: Sequence[Wish], asking: int, address: str = "") -> str:
     names, alone = [wish.name for wish in wishes], asking == 1
     if len(wishes) == 1:
         return f"{wishes[0].news(address)} {_how_to_agree(names[0], alone=alone)}"
-    more = [f"{len(names) - _NAMED} more"] if len(names) > _NAMED else []
-    who = listed([*names[:_NAMED], *more])
-    return f"{who} ask to come in. {_how_to_agree('NAME', alone=alone)}"
+    return f"{first_few(names)} ask to come in. {_how_to_agree('NAME', alone=alone)}"
 
 
 def most_seats(starts_at: int | None) -> int:

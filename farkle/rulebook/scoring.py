@@ -86,7 +86,7 @@ def keeps(
     """Every legal keep from a throw: the one that pays most first, and on a tie the fewest dice.
 
     `points_to_go` is what may still be scored under an exact finish. A keep that wins is first.
-    `greedy_order` and `keep_order`, in ai/, give the same order to arrays of edges.
+    `keep_order`, in ai/, gives the same order to arrays of edges.
     """
     scored = list(_scoring_keeps(rules, throw, sets, points_to_go))
     scored.sort(key=lambda keep: (not keep[1].wins, -keep[1].points, len(keep[0]), keep[0]))

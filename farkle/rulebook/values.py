@@ -31,10 +31,10 @@ def checked(name: str, key: Field[Any], value: Any) -> Any:
     lists = {HANDS: _as_hands, "confirm": hands_to_confirm, "pits": _as_pits}
     if name in lists:
         return lists[name](value)
-    if name == "bump" and (value is None or value is False):  # neither means a bump to 0
-        return "none"
-    if name == "bump" and value is True:
-        raise must_be(name, listed(["a score", *words], "or"), "true")
+    if name in ZERO_IS_A_RULE and (value is None or value is False):  # neither means 0
+        return key.default
+    if name in ZERO_IS_A_RULE and value is True:
+        raise must_be(name, listed(["a number", *words], "or"), "true")
     if name == "toxic":
         return as_faces(name, value) if value else ()
     if name == "scoring.alike" and isinstance(value, (list, tuple)):

@@ -45,7 +45,7 @@ from farkle.text import (
 
 KEYS = tuple(FIELDS)
 
-_OFF_BY_DEFAULT = ("toxic", "pits", HANDS, *ZERO_IS_A_RULE)
+_OFF_BY_DEFAULT = ("toxic", "pits", HANDS)
 _SCORE = rf"(\d{{1,3}}(?:,\d{{3}})+|{number_pattern()})"  # a comma may also part two scores
 _UP_TO = r"\s*(?:[-–]|to)\s*"
 # The look-ahead tells a comma between two pits from one inside a number.
@@ -274,7 +274,9 @@ def _value(key: str, value: Any) -> Any:
     takes_number, said = about.metadata["span"], yes_or_no(text)
     if isinstance(about.default, bool):
         return value if said is None else said
-    off = said is False and not (key in ZERO_IS_A_RULE and text == "0")
+    off = said is False
+    if key in ZERO_IS_A_RULE and (off or not text):
+        return 0 if text == "0" else False
     if key in _OFF_BY_DEFAULT and (off or not text):
         return plain_value(Rules(), key)
     if key == "pits":

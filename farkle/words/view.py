@@ -1,6 +1,6 @@
 """One pure function says what a seat is shown and may do. Terminals and phones only draw it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,7 +9,6 @@ from msgspec import Struct
 from farkle.game.state import State, places
 from farkle.game.table import Table
 from farkle.rooms.status import Lobby, has_a_vote
-from farkle.rulebook.dice import ORDINARY
 from farkle.rulebook.presets import title
 from farkle.rulebook.rules import Rules
 from farkle.text import listed, plural
@@ -123,16 +122,12 @@ def at_the_table(viewer: Viewer) -> Scoreboard:
             name=member.name,
             wins=(wins := viewer.tally.get(member.name, 0)),
             note=(note := viewer.members.get(member.name, "")),
-            loadout=(dice := _own_dice(member.loadout)),
+            loadout=member.loadout,
             badge=(badge := badge_note(lobby.badges.get(member.name))),
-            notes=_notes(0, note, wins, badge, bool(dice)),
+            notes=_notes(0, note, wins, badge, bool(member.loadout)),
         )
         for member in lobby.members
     )
-
-
-def _own_dice(names: Iterable[str]) -> tuple[str, ...]:
-    return tuple([name for name in names if name != ORDINARY.name])
 
 
 def goal(state: State) -> int:
@@ -163,9 +158,9 @@ def scoreboard(table: Table, viewer: Viewer) -> Scoreboard:
             wins=(wins := tally.get(name, 0)),
             chance=viewer.chances[n] if charted else None,
             note=(note := LEFT if player.removed else notes.get(names[n], "")),
-            loadout=(dice := _own_dice([die.name for die in player.loadout])),
+            loadout=tuple([die.name for die in player.loadout]) if player.loadout else (),
             badge=(badge := "" if player.loadout == () else badge_note(player.badge)),
-            notes=_notes(player.farkles, note, wins, badge, bool(dice)),
+            notes=_notes(player.farkles, note, wins, badge, bool(player.loadout)),
         )
         for n, player in enumerate(state.players)
     ]

@@ -119,8 +119,8 @@ class Games:
     def next_seated(self) -> list[Person]:
         """Who plays in the next game. The first to give up a seat at a full table comes last."""
         wanting = [p for p in self._roster.everyone if p.wants_seat and not p.left]
-        absent = [p for p in reversed(wanting) if p.gives_way]
-        return [*(p for p in wanting if not p.gives_way), *absent][: self.seats]
+        absent = [p for p in reversed(self._roster.giving_way) if p in wanting]
+        return [*(p for p in wanting if p not in absent), *absent][: self.seats]
 
     def seats_with(self, seat: Seat, owner: Person | None = None) -> list[Seat]:
         """The next game's, with this one in its `owner`'s place, or else as a newcomer's."""

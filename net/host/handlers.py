@@ -52,14 +52,12 @@ def _start(command: commands.Start, host: HostCore, asker: Person) -> None:
 @handle.register
 def _again(command: commands.Again, host: HostCore, asker: Person) -> None:
     target, first = command.target, command.first
+    check_over(host.games.running().table)
+    coming = _coming(host).after_target(target)  # refuses a target that no game can have
     if not asker.in_charge:
-        if target:
-            _coming(host).after_target(target)  # refuses a target that no game can have
         wish = f"to {target:,}" if target else f"with {first[:20]} first" if first else ""
         host.seating.vote(asker, one_line(wish))
         return
-    check_over(host.games.running().table)
-    coming = _coming(host).after_target(target)
     _stop_gathering(host)
     host.next_players(first)  # refuses a wrong name, before the target is changed
     if target is not None:

@@ -78,11 +78,6 @@ class Person(SavedPerson, eq=False):
         return self.watching and not self.wants_seat
 
     @property
-    def gives_way(self) -> bool:
-        """At a full table, one whose seat a bot is playing gives it up to any who wait."""
-        return self.presence == "covered"
-
-    @property
     def unseated(self) -> bool:
         """A host who only watches. Their name is free, since they may play on their own phone."""
         return self.host and self.only_watches
@@ -140,6 +135,13 @@ class Roster:
     @cached_property
     def host(self) -> Person:
         return next(person for person in self.everyone if person.host)
+
+    @property
+    def giving_way(self) -> list[Person]:
+        """At a full table, those whose seats a bot is playing give them up to any who wait, in
+        this order: whoever has left goes before someone who may come back."""
+        absent = [player for player in self.players if player.presence == "covered"]
+        return sorted(absent, key=lambda player: not player.left)
 
     @property
     def everyone(self) -> list[Person]:

@@ -188,8 +188,6 @@ class Seating:
         self._remember()
 
     def vote(self, person: Person, wish: str) -> None:
-        if not self._games.table or self._games.playing:
-            raise IllegalAction("A rematch comes after a game is over.")
         if not person.wants_seat:
             self.want_seat(person, True)
         person.voted = True
@@ -247,7 +245,7 @@ class Seating:
     def _find_a_seat(self) -> bool:
         """Between games, a full table gives up the seat of someone who is absent."""
         roster = self._roster
-        absent = [player for player in roster.players if player.gives_way]
+        absent = roster.giving_way
         if absent and len(roster.players) >= self._games.seats:
             roster.remove(absent[0])
             self.news(f"{absent[0].name} is not here, and gives up the seat.")

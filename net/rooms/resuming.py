@@ -30,7 +30,7 @@ from net.rooms.shared import GuestRoom, HostRoom, SharedRoom
 from net.transport import tls
 from net.wire.codes import RoomCode
 from net.wire.copying import checked_room
-from net.wire.online import table_at
+from net.wire.online import parse_place
 from net.wire.options import HostOptions
 from net.wire.protocol import Breach
 
@@ -229,7 +229,7 @@ def _check_guest(private: GuestFile, address: str | None) -> None:
             f"{no_longer_own(private.address)} Give another: "
             "farkle resume --address IP, or --address 0.0.0.0 for any."
         )
-    place = table_at(private.code)
+    place = parse_place(private.code)
     if isinstance(place, RoomCode) or not private.pin:
         raise BadInput("It does not say where the table is.")
     private.backup = private.backup and checked_backup(private.backup)

@@ -31,7 +31,7 @@ from net.rooms.joining import Joining
 from net.rooms.joining_lan import LanJoining
 from net.rooms.running import seat_first_players
 from net.wire import protocol
-from net.wire.online import NewTable, is_link, table_at
+from net.wire.online import NewTable, is_link, parse_place
 from net.wire.options import HostOptions
 
 _FIRST_ANSWER = 3.5  # seconds that a resumed guest waits, before it says that it is waiting
@@ -340,7 +340,7 @@ class GuestRoom(SharedRoom):
         `asks_for_seat`: if an absent player has the name, first ask for their seat.
         `new_table`: `code` is a server's address, and this table is first opened there."""
         if not new_table:
-            code = str(table_at(code))
+            code = str(parse_place(code))
         private = GuestFile(
             code=code,
             name=new_name(name),

@@ -98,12 +98,13 @@ class RoomScene:
         if (parts := self._parts.get(key := (name, wants_seat, with_code, mover))) is None:
             panel, cohost = self._panel, self.viewer(frozenset(), in_charge)
             dice = next((each.loadout for each in status.lobby.members if each.name == name), None)
+            me = {"name": name, "seat": seat, "wants_seat": wants_seat}
             parts = self._parts[key] = {
                 **self._shared,
                 "invite": self._invite if with_code else NOTHING,
                 "controls": encoded(panel.controls(cohost, table, name)) if in_charge else NOTHING,
                 "next_game": encoded(panel.next_game(status)) if in_charge else NOTHING,
-                "me": encoded({"name": name, "seat": seat, "wants_seat": wants_seat}),
+                "me": encoded({**me, "watcher": status.lobby.only_watches(name)}),
                 "dice_choice": NOTHING if dice is None else self._dice_choice,
                 "my_dice": encoded(dice),
             }

@@ -107,7 +107,7 @@
  * @typedef {object} Scene
  * @property {View} view
  * @property {Room} room
- * @property {{name: string, seat: number | null, wants_seat: boolean}} me
+ * @property {{name: string, seat: number | null, wants_seat: boolean, watcher: boolean}} me
  * @property {{text: string, dice: boolean[], progress: number | null} | null} hint
  * @property {Record<string, string>} refusals why each pick that is not offered can't be made
  * @property {{others: string, votes: string[]}} lobby

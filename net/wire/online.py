@@ -105,7 +105,7 @@ def table_link(typed: str) -> ServerLink:
     return link
 
 
-def table_at(typed: str) -> ServerLink | Code:
+def parse_place(typed: str) -> ServerLink | Code:
     """Any way to say where a table is, on a server or on the LAN; or BadInput."""
     return table_link(typed) if is_link(typed) else parse_code(typed)
 

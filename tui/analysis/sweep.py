@@ -13,7 +13,7 @@ from ai.simulator.run import Run
 from ai.simulator.significance import Estimate
 from ai.simulator.summary import BotRecord, bot_record
 from farkle.rulebook.presets import title
-from farkle.text import listed, plural, printable
+from farkle.text import first_few, listed, plural, printable
 from tui.analysis.shared import (
     approximation,
     dice_lines,
@@ -26,8 +26,6 @@ from tui.analysis.shared import (
 from tui.console.charts import bar, room
 from tui.console.output import Output, grid, heading, write_csv
 from tui.console.theme import Look
-
-_MOST_NAMED = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,7 +134,5 @@ def _verdict(ranked: list[Variant], level: list[Variant]) -> Text:
         return best
     if not level:
         return best + f" Its lead over {ranked[1].name} is more than luck."
-    names = [variant.name for variant in level]
-    if len(names) > _MOST_NAMED:
-        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
-    return best + f" Too close to call against {listed(names)}: try more --games."
+    names = first_few([variant.name for variant in level])
+    return best + f" Too close to call against {names}: try more --games."

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from rich.console import RenderableType
 from rich.text import Text
 
+from ai.compute.rounding import ceil_div, round_number_from
 from tui.console.output import grid
 from tui.console.theme import Look
 
@@ -66,8 +67,7 @@ def room(width: int, used: int) -> int:
 
 def bin_width(span: int, most: int, unit: int = 1) -> int:
     """The least round multiple of `unit` that covers a span in at most so many bins."""
-    widths = (unit * digit * 10**power for power in range(20) for digit in (1, 2, 5))
-    return int(next(width for width in widths if span <= width * (most - 1)))
+    return unit * round_number_from(ceil_div(span, unit * (most - 1)))
 
 
 def bulk(weights: Mapping[int, float], tail: float) -> tuple[int, int]:

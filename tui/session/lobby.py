@@ -4,7 +4,7 @@ from rich.text import Text
 
 from farkle.rooms.network import NetworkRoom
 from farkle.rooms.status import HINTS_ON, Lobby, RoomStatus, how_long_kept, most_seats
-from farkle.rulebook.dice import dice_names
+from farkle.rulebook.dice import ORDINARY, dice_names
 from farkle.rulebook.presets import preset_name
 from farkle.rulebook.rules import Rules
 from farkle.words.prompts import or_by_hand
@@ -72,7 +72,8 @@ def roll_call(room: NetworkRoom) -> list[Text]:
 
 
 def _brought(player: Standing) -> str:
-    things = dice_names(player.loadout), player.badge and f"the {player.badge}"
+    dice = dice_names(name for name in player.loadout if name != ORDINARY.name)
+    things = dice, player.badge and f"the {player.badge}"
     return f" with {' and '.join(filter(None, things))}" if any(things) else ""
 
 

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ai.players.tables import keep_order
 from ai.turn.graph import FULL, turn_graph
+from ai.turn.move_order import keep_order
 from ai.turn.stakes import greedy_order
 from ai.turn.throws import NO_EDGE
 from farkle import Keep, Roll, apply, legal_actions, load_rules, new_game

@@ -224,3 +224,11 @@ def test_a_saved_set_is_found_by_its_name():
 def test_rules_that_differ_only_in_their_dice_keep_their_own_names():
     names = [preset_name(load_rules(name, target=4000)) for name in ("kcd1", "classic", "kcd2")]
     assert names == ["kcd1", "classic", "kcd2"]
+
+
+@pytest.mark.parametrize("key", ["bank_dice", "bump"])
+def test_false_turns_off_a_rule_in_which_0_means_something(key):
+    assert Rules(**{key: False}) == load_rules("classic", {key: False}) == Rules()
+    assert getattr(load_rules("classic", [f"{key}=0"]), key) == 0
+    with pytest.raises(BadInput, match=key):
+        Rules(**{key: True})

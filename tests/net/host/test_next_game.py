@@ -70,6 +70,19 @@ def test_a_rematch_is_started_by_the_next_who_is_still_there(names, first, order
     assert next_order([name and Seat(name) for name in names], first, rematch=True) == order
 
 
+def test_someone_who_has_left_gives_up_a_seat_before_one_who_may_come_back():
+    rig = HostRig("111234", seats=8, grace=1)
+    bob, cy, *_ = [rig.join(name) for name in ("Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal")]
+    bob.drop()
+    cy.say("leave")
+    rig.wait(2)
+    rig.join("Ivy")
+    rig.bank()
+    rig.host.obey(Again())
+    names = {seat.name for seat in rig.host.table.seats}
+    assert names == {"Ann", "Bob", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy"}
+
+
 def test_a_new_table_is_checked_with_every_seat_that_it_expects():
     checked, rules = [], load_rules()
     file = new_host_file(HostOptions(seats=4), (SavedPerson("Ann", host=True),))

@@ -76,7 +76,7 @@ def test_a_vote_is_seen_by_the_host_and_seats_a_spectator():
     rig.host.obey(Again())
     assert seats(rig) == ["Bob", "Fan", "Ann"] and not rig.host.status.lobby.votes
     bob.say("again")
-    assert "after a game is over" in notes(bob)
+    assert "Finish this game first." in notes(bob)
 
 
 def test_the_next_game_takes_a_new_target_rules_hints_and_first_player():

@@ -83,7 +83,7 @@ async def test_the_hosts_commands_are_refused_at_a_guest_and_a_kick_ends_its_vis
     host = await rooms.host()
     guest = await rooms.join(host)
     guest.obey(Again())
-    await until(lambda: "A rematch comes after a game is over." in guest.notices)
+    await until(lambda: "The game has not started yet." in guest.notices)
     for command in (Start(), Kick("Ann")):
         with pytest.raises(IllegalAction, match="Only the host"):
             guest.obey(command)

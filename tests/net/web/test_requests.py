@@ -123,7 +123,7 @@ async def test_watching_the_next_game_is_shown_kept_in_sleep_and_can_be_undone(r
     await start(room, bob)
     assert await ask(bob, "watch") == ""
     await sleep_and_wake(room, bob, watch=True)
-    assert bob.scene["me"] == {"name": "Bob", "seat": 0, "wants_seat": False}
+    assert bob.scene["me"] == {"name": "Bob", "seat": 0, "wants_seat": False, "watcher": False}
     assert await ask(bob, "sit") == ""
     assert bob.scene["me"]["wants_seat"]
 

@@ -184,6 +184,17 @@ def test_the_menu_leaves_out_a_set_that_cannot_be_read(monkeypatch):
     assert [name for name, _ in listed[:3]] == ["usual", "mine", "classic"]
 
 
+@pytest.mark.parametrize(
+    ("name", "typed", "preset"),
+    [("classic", "", True), ("classic", "5000", False), ("usual", "", False), ("box", "", True)],
+)
+def test_a_question_knows_whether_a_target_was_chosen(monkeypatch, name, typed, preset):
+    set_value("target", "5000")
+    monkeypatch.setattr(questions, "choose", lambda out, asked, rows, at: [*dict(rows)].index(name))
+    monkeypatch.setattr(questions, "ask_until_read", lambda out, asked, read: read(typed))
+    assert questions.ask_rules(None)[1].preset == preset
+
+
 def test_a_blank_sheet_lists_its_own_rules_and_the_sets_as_they_are_now():
     def offered(name):
         room = BlankSheet(load_rules(name), (), None, LocalOptions(), None)

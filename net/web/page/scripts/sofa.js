@@ -17,7 +17,7 @@ export function drawSofa(scene) {
   const { me, room, view, race, invite } = scene;
   const key = room.scoring ? "sheet board" : "board";
   const size = getComputedStyle(document.body).getPropertyValue("--screen").trim(); // see wide.css
-  const possible = size !== "" && (room.scoring || (me.seat === null && !me.wants_seat));
+  const possible = size !== "" && (room.scoring || me.watcher);
   const on = possible && (switches[key] ?? (size === "large" && !room.scoring));
   classList.toggle("sofa", on);
   button("sofa").hidden = !possible;
