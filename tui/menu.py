@@ -192,7 +192,8 @@ def _command_for(out: Output, way: str, last: Choices) -> list[str]:
 
 
 def _with_rules(out: Output, last: Choices) -> Choices:
-    name, (rules, _) = ask_rules(out, last.game() if last.rules or last.target else None)
+    before = pick(last.rules, last.target) if last.rules or last.target else None
+    name, (rules, _) = ask_rules(out, before)
     source = {"last time": last.rules, "usual": ""}.get(name, name)
     # The usual target is not stored, so that a later change to the settings takes effect.
     unpinned = rules.rounds or (not source and rules == Choices().game())

@@ -3,17 +3,20 @@
 import getpass
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from farkle.errors import BadInput, FarkleError
 from farkle.game.table import Table
-from farkle.rooms.next_rules import Picked, chooses_length, seems_chosen, settings_choose_length
+from farkle.rooms.local_file import LocalFile
+from farkle.rooms.next_rules import (
+    Picked,
+    pick,
+    rules_after,
+)
 from farkle.rulebook.presets import title
-from farkle.rulebook.rules import Rules
 from farkle.storage import store
 from farkle.storage.config import load_config, set_value
-from farkle.storage.full_game import chosen_rules
-from farkle.storage.rules_file import load_rules
-from farkle.text import new_name
+from farkle.text import new_name, number
 from tui.console.output import Output, at_a_terminal
 from tui.console.prompts import Back, ask_players, ask_until_read, choose
 
@@ -47,17 +50,21 @@ def ask_name(out: Output) -> str:
     return load_config().name or ask_until_read(out, question, kept)
 
 
-def ask_rules(out: Output, last: Rules | None = None) -> tuple[str, Picked]:
+def _offered_first(last: Picked | None) -> dict[str, Picked]:
+    return ({"last time": last} if last else {}) | {"usual": pick("")}
+
+
+def unasked_rules(last: Picked | None) -> Picked:
+    """Those that `ask_rules` would offer first."""
+    return next(iter(_offered_first(last).values()))
+
+
+def ask_rules(out: Output, last: Picked | None = None) -> tuple[str, Picked]:
     """A rule set's name, or `last time` or `usual`; and the rules, with their target."""
     from farkle.words.rule_sets import rule_sets
 
-    usual = Picked(chosen_rules(), not settings_choose_length())
-    sets = [("last time", title(last), Picked(last, not seems_chosen(last)))] if last else []
-    sets += [("usual", title(usual.rules), usual)]
-    sets += [
-        (name, about, Picked(rules, not chooses_length(name)))
-        for name, (about, rules) in rule_sets().items()
-    ]
+    sets = [(name, title(each.rules), each) for name, each in _offered_first(last).items()]
+    sets += [(name, about, pick(name)) for name, (about, _) in rule_sets().items()]
     at = 0
     while True:
         at = choose(out, "Which rules? (Esc goes back)", [each[:2] for each in sets], at)
@@ -72,7 +79,7 @@ def _ask_target(out: Output, picked: Picked) -> Picked:
     return ask_until_read(
         out,
         f"What score wins? (Enter for {rules.target:,})",
-        lambda typed: Picked(load_rules(rules, [f"target={typed}"]), False) if typed else picked,
+        lambda typed: pick("", number(typed), rules) if typed else picked,
     )
 
 
@@ -90,15 +97,23 @@ def ask_scored_game(
                 raise
 
 
-def last_sheet() -> tuple[Rules | None, Sequence[str]]:
+def last_sheet() -> tuple[Picked | None, Sequence[str]]:
     """The rules and the names to offer again."""
-    last = last_scored()
-    return (last.state.rules, last.state.names_in_order) if last else (None, ())
+    if not (last := _last_saved_sheet()):
+        return None, ()
+    path, table = last
+    private = store.private_of(path, table.setup.id, LocalFile) or LocalFile()
+    rules, chosen = rules_after(table, private.target_chosen)
+    return Picked(rules, not chosen), table.state.names_in_order
 
 
 def last_scored() -> Table | None:
+    return last[1] if (last := _last_saved_sheet()) else None
+
+
+def _last_saved_sheet() -> tuple[Path, Table] | None:
     games = store.games(lambda skipped: None, store.saves()[:_RECENT])
-    return next((table for _, table in games if table.setup.kind == "score"), None)
+    return next(((path, table) for path, table in games if table.setup.kind == "score"), None)
 
 
 def ask_table_nearby(out: Output, address: str | None) -> str:

@@ -14,7 +14,7 @@ from farkle.game.state import Bot
 from farkle.game.table import Kind, Seat, Setup, Table
 from farkle.rooms.bot_spec import meets_usual_bot, without_none
 from farkle.rooms.local import LocalOptions, LocalRoom
-from farkle.rooms.next_rules import Picked, seems_chosen
+from farkle.rooms.next_rules import Picked
 from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import fair_roller, seeded_roller
 from farkle.rooms.room import Room, check_next_game, next_order
@@ -24,7 +24,6 @@ from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 from farkle.storage import saver, store
 from farkle.storage.config import blaming_config, load_config
-from farkle.storage.full_game import chosen_rules
 from farkle.storage.record import daily_date, new_setup
 from farkle.text import shell_words
 from tui import unfinished
@@ -47,6 +46,7 @@ from tui.questions import (
     ask_table_nearby,
     last_sheet,
     named_or_me,
+    unasked_rules,
 )
 from tui.session.coaching import Coach
 
@@ -302,9 +302,8 @@ class Start:
 
         last_rules, names = last_sheet()
         if at_a_terminal() and not rules_given:
-            rules = last_rules or chosen_rules()
-            if last_rules:
-                self._target_chosen = seems_chosen(rules)
+            rules, preset = unasked_rules(last_rules)
+            self._target_chosen = not preset
         self._brought(rules)  # so that a misspelt die is refused here, and not on a phone
         sheet = BlankSheet(rules, names, set_up, self._options, self._bot, self._save, check_game)
         self._sit(sheet)

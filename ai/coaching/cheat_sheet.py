@@ -25,7 +25,13 @@ from ai.turn.stakes import (
     for_the_lead,
 )
 from farkle.results import UNLESS_NONE, Result
-from farkle.rulebook.banking import BANK_CONDITIONS, least_bank, pits_in_play, widest_pit
+from farkle.rulebook.banking import (
+    BANK_CONDITIONS,
+    highest_minimum,
+    least_bank,
+    pits_in_play,
+    widest_pit,
+)
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Dice, Rules
 from farkle.text import percent
@@ -246,7 +252,7 @@ def _notes(rules: Rules) -> Iterator[str]:
 def _falls(rules: Rules, loadout: Loadout) -> Iterator[str]:
     if pits_in_play(rules):
         start, end = widest_pit(rules)
-        goal = max(end - start, least_bank(rules, opened=True))
+        goal = highest_minimum(rules, opened=True)
         chance = for_a_goal(rules, loadout, goal).expected
         yield (
             "These figures are for a turn outside any pit. In a pit, keep throwing until you can "

@@ -57,8 +57,13 @@ def win_rate(tally: MatchCounts, bot: int) -> Estimate:
     return share(wins, tally.games)
 
 
+def above(weights: Mapping[int, float], points: int) -> float:
+    """The counts, or the chances, of all the scores over these points."""
+    return sum(weight for score, weight in weights.items() if score > points)
+
+
 def over(tally: MatchCounts, bot: int, points: int) -> Estimate:
-    return share(sum(n for score, n in tally.scores[bot].items() if score > points), tally.games)
+    return share(above(tally.scores[bot], points), tally.games)
 
 
 def round_and_seat(turn: int, players: int) -> tuple[int, int]:

@@ -100,7 +100,7 @@ def summary(
     if chances:
         exact = ExactScores(
             mean=sum(score * chance for score, chance in chances.items()),
-            over=None if over is None else sum(p for score, p in chances.items() if score > over),
+            over=None if over is None else significance.above(chances, over),
         )
     return Simulation(
         games=tally.games,

@@ -40,7 +40,7 @@ from farkle.rulebook.dice import JOKER, LETTERS, check_at_most_six, spell_dice
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.typed_dice import faces_in, squeezed
-from farkle.text import number, player_name, quoted
+from farkle.text import names_listed, number, player_name, quoted
 
 Which = tuple[int, ...]
 
@@ -271,6 +271,13 @@ def parse(text: str) -> Entry:
     if word.lower() in _ALONE and not rest:
         return _ALONE[word.lower()]
     raise BadInput(f"{quoted(text)} is not a move.")
+
+
+def names_typed(rules: Rules, typed: str, advice: str, *, script: bool = False) -> list[str]:
+    """A list of players, or BadInput. A `script`'s names are only ever parted by commas."""
+    if could_be_scored(rules, typed):
+        raise BadInput(f"{quoted(typed)} looks like a turn's total. {advice}")
+    return list(filter(str.strip, typed.split(",")) if script else names_listed(typed))
 
 
 def could_be_scored(rules: Rules, typed: str) -> bool:

@@ -12,6 +12,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from msgspec import Meta
 
 from farkle.errors import BadInput, IllegalAction
+from farkle.game.notation import names_typed
 from farkle.game.state import MOST_PLAYERS
 from farkle.game.table import REAL_DICE_ONLY
 from farkle.rooms.message import CHAT_LENGTH, ChatText, Count, Message, Word
@@ -21,7 +22,7 @@ from farkle.rulebook.plain import to_plain
 from farkle.rulebook.rules import FIELDS, Rules
 from farkle.rulebook.shapes import MOST_DICE
 from farkle.storage.rules_file import name_and_target, set_names
-from farkle.text import LIKE_A_NUMBER, names_listed, new_name, number, one_line, yes_or_no
+from farkle.text import LIKE_A_NUMBER, new_name, number, one_line, yes_or_no
 
 When = Literal["always", "in play", "with a game", "between games", "never"]
 Offers = Iterable[tuple[str, str]]  # ways to complete a command, each with a note
@@ -172,6 +173,8 @@ class Again(Command, frozen=True):
             except BadInput:
                 points = 0
             if points > MOST_PLAYERS:  # a smaller number is a seat, or part of a name
+                if target:
+                    raise BadInput("Give one target.")
                 target = points
             elif word.lower() not in ("to", "with", "first", "starts"):
                 words.append(word)
@@ -193,9 +196,10 @@ class NewSheet(Command, frozen=True):
 
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
+        advice = 'Say who is playing, with commas, like "new Ann, Bob".'
         if "," not in typed:  # or `new game` would seat someone called game
-            raise BadInput('Say who is playing, with commas, like "new Ann, Bob".')
-        return cls(tuple(names_listed(typed)))
+            raise BadInput(advice)
+        return cls(tuple(names_typed(status.rules, typed, advice)))
 
 
 class ThrowDice(Command, frozen=True):

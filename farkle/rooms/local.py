@@ -19,7 +19,7 @@ from farkle.rooms.carried_over import carried_over
 from farkle.rooms.commands import Again, Command, Name, NewSheet, NextRival, Pause, ThrowDice
 from farkle.rooms.local_file import LocalFile, Previous, Undone
 from farkle.rooms.mode import Mode
-from farkle.rooms.next_rules import NextRules, seems_chosen
+from farkle.rooms.next_rules import NextRules, rules_after, seems_chosen
 from farkle.rooms.pausing import check_not_paused, pause_news, paused_after
 from farkle.rooms.referee import LocalPlayer, Referee
 from farkle.rooms.rollers import Roller
@@ -137,9 +137,7 @@ class LocalRoom(Room):
 
     @property
     def _next_rules(self) -> NextRules:
-        rules = self._table.state.rules
-        amended = rules != self._table.setup.rules  # by a sheet's `target N`
-        return NextRules(rules, self._target_chosen or amended)
+        return rules_after(self._table, self._target_chosen)
 
     @property
     def _mode(self) -> Mode | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from farkle.errors import BadInput
+from farkle.game.table import Table
 from farkle.rulebook.presets import preset_called, preset_name
 from farkle.rulebook.rules import Rules
 from farkle.storage.config import load_config
@@ -29,12 +30,13 @@ class Picked(NamedTuple):
 
 
 def pick(name: str, target: int | None = None, now: Rules | None = None) -> Picked:
-    """With no name, the target is for the rules as they are `now`."""
+    """With no name, the target is for the rules as they are `now`, or else the usual ones."""
     if target is None:
         rules = chosen_rules(name) if name or now is None else now
     else:
         rules = load_rules(name or now or chosen_rules(), target=target)
-    return Picked(rules, not chooses_length(name, target))
+    usual = not name and now is None
+    return Picked(rules, not (chooses_length(name, target) or (usual and settings_choose_length())))
 
 
 class NextRules(NamedTuple):
@@ -58,6 +60,13 @@ class NextRules(NamedTuple):
         if name and not names_a_set(name):
             raise BadInput(f"There are no rules called {quoted(name)}.")
         return self.after(*pick(usual_name(name), number(target) if target else None, self.rules))
+
+
+def rules_after(table: Table, target_chosen: bool | None) -> NextRules:
+    """By what its room was told, if anything. A sheet's `target N` is a choice too."""
+    first, rules = table.setup.rules, table.state.rules
+    chosen = seems_chosen(first) if target_chosen is None else target_chosen
+    return NextRules(rules, chosen or rules != first)
 
 
 def seems_chosen(rules: Rules) -> bool:

@@ -42,10 +42,10 @@ def widest_pit(rules: Rules) -> tuple[int, int]:
     return max(pits_in_play(rules), key=lambda pit: pit[1] - pit[0], default=(0, 0))
 
 
-def highest_minimum(rules: Rules) -> int:
-    """The most that any bank may have to be."""
+def highest_minimum(rules: Rules, *, opened: bool = False) -> int:
+    """The most that any bank may have to be, or any but a first."""
     start, end = widest_pit(rules)
-    return max(least_bank(rules, opened=False), end - start)
+    return max(least_bank(rules, opened=opened), end - start)
 
 
 def opening_matters(rules: Rules) -> bool:

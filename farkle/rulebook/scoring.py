@@ -235,6 +235,11 @@ def _full_house(scoring: Scoring, face: int) -> int:
     return max(scoring.full_house, _triple(scoring, face) + scoring.full_house_bonus)
 
 
+def is_single(hand: Hand) -> bool:
+    """Is it one die that pays by itself, and so has no name but its face?"""
+    return hand.name == _own_name(hand.dice[:1])
+
+
 def _own_name(dice: Dice) -> str:
     if len(dice) == 1:
         return f"a {dice[0]}"

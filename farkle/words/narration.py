@@ -28,7 +28,7 @@ from farkle.rulebook.banking import out_of_pit
 from farkle.rulebook.dice import LETTERS, Loadout, short_name, spell_dice
 from farkle.rulebook.presets import title
 from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import Score
+from farkle.rulebook.scoring import Score, is_single
 from farkle.text import dice_count, listed, plural, printable
 from farkle.words import table_talk
 from farkle.words.badges import tell_badges
@@ -39,7 +39,7 @@ from farkle.words.viewer import LEFT
 
 def named_hands(score: Score) -> str:
     """` (three 2s and a 5)`, or nothing where the dice are all plain singles."""
-    if all(hand.name == f"a {hand.dice[0]}" for hand in score.parts):
+    if all(map(is_single, score.parts)):
         return ""
     return f" ({listed([hand.name for hand in score.parts])})"
 
@@ -73,7 +73,8 @@ def result(state: State) -> str:
 
 def wins_the_game(state: State) -> str:
     """A position that was given with no scores may be at any table."""
-    return f"{'ends' if state.alone and not isinstance(state, TurnAlone) else 'wins'} the game"
+    verb = "win" if isinstance(state, TurnAlone) else win_or_finish(state.players)
+    return "wins the game" if verb == "win" else "finishes the game"
 
 
 def whom_it_bumps(step: Step) -> str:

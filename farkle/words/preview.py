@@ -125,6 +125,7 @@ def _outcome(step: Step, kept: Kept) -> tuple[str, str]:
         label, score = f"bank {kept.stake:,}", after.players[before.seat].score
         lands = f": {label} for a score of {score:,}"
         if before.seat in after.winners:
+            win = "share the win" if len(after.winners) > 1 else win
             return f"{lands} and {win}", f"{label} and {win}"
         lands += "" if after.over else in_a_pit(after.rules, score)
         if bumps := after.rules.bumps and whom_it_bumps(step):
@@ -171,19 +172,16 @@ def _keeps(turn: Turn) -> list[tuple[Bank, int, float, Preview | None]]:
     return found
 
 
-def partway(state: State) -> set[Dice]:
-    """Picks from the dice showing that don't score yet, but would with some more."""
-    parts = {part for dice in options(state) for part in _parts(dice)}
-    return {part for part in parts if worth(state.own_rules, part, state.sets) is None}
-
-
 def _parts(dice: Dice) -> set[Dice]:
     return {part for n in range(len(dice)) for part in combinations(dice, n + 1)}
 
 
 def refused_picks(state: State) -> dict[str, str]:
-    """Why each other pick from the dice showing can't be set aside, by its key."""
-    refused, begun = sorted(_parts(state.showing) - {*options(state)}), partway(state)
+    """Why each other pick from the dice showing can't be set aside, by its key. One that
+    doesn't score yet, but would with some more, gets `GO_ON_PICKING`."""
+    refused = sorted(_parts(state.showing) - {*options(state)})
+    parts = {part for dice in options(state) for part in _parts(dice)}
+    begun = {part for part in parts if worth(state.own_rules, part, state.sets) is None}
     reasons = {dice: GO_ON_PICKING if dice in begun else bad_keep(state, dice) for dice in refused}
     return {
         pick_key(Keep(dice, which)): why

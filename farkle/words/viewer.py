@@ -35,9 +35,14 @@ class Viewer(Frozen, kw_only=True):
         return {} if self.status.mode else self.status.tally.wins
 
     @property
+    def in_charge(self) -> bool:
+        """Of a network table, as its host or as a co-host."""
+        return self.network and self.status.in_charge
+
+    @property
     def runs_table(self) -> bool:
-        """In charge of a network table, as its host or as a co-host."""
-        return self.network and self.status.in_charge and self.status.connected
+        """In charge, and able to give a command now."""
+        return self.in_charge and self.status.connected
 
     @property
     def may_pause(self) -> bool:

@@ -32,9 +32,16 @@ from net.wire.protocol import Breach, Claim, Copy, Fetch, Hello, Point, Shared
 def wins(one: Claim, other: Claim) -> bool:
     """If two copies are level, neither wins, and so the host keeps its own."""
     one = _dated_as(one, other)
-    if played_without(one, other) or played_without(other, one):
-        return played_without(one, other)
-    return _end(one) > _end(other)
+    by_sharing = wins_by_sharing(one, other)
+    return _end(one) > _end(other) if by_sharing is None else by_sharing
+
+
+def wins_by_sharing(one: Claim, other: Claim) -> bool | None:
+    """By rule 1 alone. None if that does not part them."""
+    one = _dated_as(one, other)
+    if played_without(one, other):
+        return True
+    return False if played_without(other, one) else None
 
 
 def played_without(one: Claim, other: Claim) -> bool:

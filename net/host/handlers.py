@@ -167,8 +167,6 @@ def _want_seat(command: commands.Sit | commands.Watch, host: HostCore, asker: Pe
 def _choose_dice(command: commands.ChooseDice, host: HostCore, asker: Person) -> None:
     if not asker.host:
         check_may_bring(host.games.options, "dice")
-    if asker.only_watches:
-        raise IllegalAction("You can choose your dice once you have a seat.")
     chosen = parse_loadout(command.dice, host.games.rules)
     host.games.equip(asker, chosen, asker.badge)
     note_dice(host.room_record, host.roster)

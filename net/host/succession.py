@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from farkle.rooms.bot_runner import built_in_only
 from net.door.connections import Peer
 from net.door.marks import key_mark
-from net.host.copies import Arriving, claim_of, own_copy, played_without, wins
+from net.host.copies import Arriving, claim_of, own_copy, wins, wins_by_sharing
 from net.host.games import Games
 from net.host.roster import Person, Roster, unseated_host
 from net.wire import limits
@@ -202,9 +202,9 @@ class Succession:
         if not summary.known or self._cannot_call(rival):  # only this one can give way
             return True
         if (theirs := summary.claim) and not (self.heard or summary.heard):
-            ours = self._games.claim
-            if played_without(theirs, ours) or played_without(ours, theirs):
-                return played_without(theirs, ours)
+            beaten = wins_by_sharing(theirs, self._games.claim)
+            if beaten is not None:
+                return beaten
         return (not summary.heard, summary.term, rival.pin) < (not self.heard, term, self._pin)
 
     def _cannot_call(self, rival: Contact) -> bool:

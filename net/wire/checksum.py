@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
+from itertools import accumulate
 
 from farkle.game.actions import Entry
 from farkle.game.notation import spell
@@ -9,16 +10,15 @@ from farkle.game.table import Table
 from net.wire.protocol import Fetch, Hello
 
 
-def _checksum(move: str, so_far: int) -> int:
-    """The running CRC-32 by which a guest shows that its copy of a game is the host's."""
-    return zlib.crc32(move.encode() + b"\n", so_far)
+def _checks(moves: Iterable[str], so_far: int = 0) -> list[int]:
+    """The running CRC-32 by which a guest shows that its copy of a game is the host's: before
+    these moves, and after each."""
+    lines = (move.encode() + b"\n" for move in moves)
+    return list(accumulate(lines, lambda check, line: zlib.crc32(line, check), initial=so_far))
 
 
 def check_of(entries: Iterable[Entry]) -> int:
-    so_far = 0
-    for entry in entries:
-        so_far = _checksum(spell(entry), so_far)
-    return so_far
+    return _checks(map(spell, entries))[-1]
 
 
 class Spelt:
@@ -27,7 +27,7 @@ class Spelt:
     def __init__(self, table: Table) -> None:
         self.table = table
         self._moves: list[str] = []
-        self._checks = [0]  # `check_of` each beginning of the game, so that a hello costs a look-up
+        self._checks = _checks(())  # of each beginning of the game, so a hello costs a look-up
 
     def moves(self, first: int, most: int) -> tuple[str, ...]:
         self._spell_to(first + most)
@@ -45,6 +45,6 @@ class Spelt:
         return other.have if self.continues(other) else 0
 
     def _spell_to(self, number: int) -> None:
-        for entry in self.table.entries[len(self._moves) : number]:
-            self._moves.append(spell(entry))
-            self._checks.append(_checksum(self._moves[-1], self._checks[-1]))
+        if more := [spell(entry) for entry in self.table.entries[len(self._moves) : number]]:
+            self._moves += more
+            self._checks[-1:] = _checks(more, self._checks[-1])

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, TypeVar
 from rich.text import Text
 
 from farkle.errors import BadInput, FarkleError
-from farkle.game.notation import could_be_scored
+from farkle.game.notation import could_be_scored, names_typed
 from farkle.game.state import MOST_PLAYERS, new_game
 from farkle.rulebook.rules import Rules
-from farkle.text import listed, names_listed, names_meant, new_name, printable, quoted
+from farkle.text import listed, names_meant, new_name, printable, quoted
 from tui.console.lines import read_line
 from tui.console.output import Output, at_a_terminal, first_shown
 
@@ -115,13 +115,8 @@ def _with_names(out: Output, rules: Rules, names: list[str], answer: str) -> lis
 
 def more_names(rules: Rules, names: Sequence[str], answer: str) -> list[str]:
     """The names so far and those just typed. Raises BadInput."""
-    if could_be_scored(rules, answer):
-        raise BadInput(
-            f"{quoted(answer)} looks like a turn's total. End the names with an empty line "
-            "first; or, if it is a name, give it with --player."
-        )
-    # A script's names are only ever parted by commas.
-    typed = names_listed(answer) if sys.stdin.isatty() else filter(str.strip, answer.split(","))
+    advice = "End the names with an empty line first; or, if it is a name, give it with --player."
+    typed = names_typed(rules, answer, advice, script=not sys.stdin.isatty())
     given = [*names, *map(new_name, typed)]
     return [player.name for player in new_game(rules, given).players]
 

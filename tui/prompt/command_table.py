@@ -19,6 +19,7 @@ from farkle.rooms.commands import Offers, When
 from farkle.words.entries import READERS
 from farkle.words.moves import spelt_keeps
 from farkle.words.prompts import PICK_KEYS
+from farkle.words.viewer import viewer_of
 from tui.console.output import grid
 from tui.console.prompts import QUIT_WORDS
 from tui.phones import can_serve
@@ -64,7 +65,7 @@ class Verb(Frozen):
 def places(session: Session) -> dict[Place, bool]:
     """Which of the places this is."""
     room, status, network = session.room, session.room.status, session.network is not None
-    real_dice, in_charge = session.real_dice, network and status.in_charge
+    real_dice, in_charge = session.real_dice, viewer_of(room).in_charge
     return {
         "anywhere": True,
         "computer dice": not real_dice,

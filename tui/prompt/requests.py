@@ -3,6 +3,7 @@
 from farkle.errors import IllegalAction
 from farkle.rooms import commands
 from farkle.rooms.room import Refresh
+from farkle.words.viewer import viewer_of
 from tui.phones import PageChoice, bot_to_add
 from tui.prompt import pages
 from tui.session.session import Session
@@ -82,8 +83,8 @@ def chances(session: Session, _: str) -> None:
 
 
 def tutor(session: Session, _: str) -> None:
-    status = session.room.status
-    if session.network and status.in_charge and not status.hints:
+    viewer = viewer_of(session.room)
+    if viewer.in_charge and not viewer.status.hints:
         session.room.obey(commands.SetHints(on=True))
         session.coach.tutor = False
     else:

@@ -15,7 +15,7 @@ from rich.text import Text
 from farkle.errors import FarkleError
 from farkle.game.actions import Decision
 from farkle.text import printable
-from farkle.words.preview import GO_ON_PICKING, Preview, partway
+from farkle.words.preview import GO_ON_PICKING, Preview, refused_picks
 from farkle.words.view import View
 from tui.console.theme import styled
 from tui.prompt import commands, companion, naming
@@ -203,8 +203,10 @@ class Prompt(Completer):
         if self.held and session.awaiting_dice:
             return Text("Your move waits here. Press Enter when you see your dice.", "warning")
         picker, seen = self.picker, self._preview()
-        if seen and not self.line.text and seen.picked in partway(session.table.state):
-            return Text(GO_ON_PICKING, "faint")
+        if seen and not self.line.text and seen.key:
+            why = refused_picks(session.table.state).get(seen.key)
+            if why == GO_ON_PICKING:  # no mistake, so it is not shown as a warning
+                return Text(why, "faint")
         if picker.button and not seen:
             seen = commands.foresee(session, picker.button)
         if not (seen or self.line.text) and session.companion and (advised := self._advised):

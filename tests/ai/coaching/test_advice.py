@@ -120,7 +120,7 @@ def test_points_take_over_alone_and_where_the_game_is_too_large(scores):
 
 def test_alone_it_still_takes_the_finish():
     found = advice(at(CLASSIC, [3950], (2, 3, 3, 4, 5, 6)))
-    assert found.why == "Banking 750 ends the game."
+    assert found.why == "Banking 750 finishes the game."
     assert cost(found, Keep((5,))) > 0
 
 

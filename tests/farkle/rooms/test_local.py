@@ -231,3 +231,12 @@ def test_a_replay_shows_the_target_that_a_sheet_changed_to():
     replay = ReplayRoom(table, 0)
     asyncio.run(replay.run())
     assert replay.status.rules.target == 5000
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "why"),
+    [(Again, "5000 6000", "one target"), (NewSheet, "1,000", "a turn's total")],
+)
+def test_a_number_too_many_is_refused(kind, typed, why):
+    with pytest.raises(BadInput, match=why):
+        kind.parse(typed, room_for("score", PAIR).status)

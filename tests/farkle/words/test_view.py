@@ -252,3 +252,8 @@ def test_someone_alone_has_points_to_go_but_nobody_to_beat():
 def test_a_resumed_game_names_its_round_as_a_phone_does(rounds, said):
     table = played("total 300, total 300", "classic", f"rounds={rounds}", "tie=play-off")
     assert tell_start(table)[1].plain.startswith(said)
+
+
+def test_a_bank_that_only_draws_level_does_not_promise_a_win():
+    table = played("total 1000, roll 1 1 1 2 3 4", "classic", "ending=last-turn")
+    assert seen(table).picks[0].bank.label == "bank 1,000 and share the win"

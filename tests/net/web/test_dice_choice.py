@@ -18,7 +18,7 @@ async def test_dice_are_neither_offered_nor_taken_unless_the_host_allows_them(ro
 @at(lambda: table(guest_dice=True))
 async def test_bad_dice_change_nothing_and_dice_that_were_put_away_stay_away(room, client):
     bob, eve = await client("Bob").join(), await client("Eve").join(watch=True)
-    assert "once you have a seat" in await ask(eve, "choosedice", dice=["lucky"])
+    assert await ask(eve, "choosedice", dice=["odd"]) == ""  # as with --watch --loadout
     assert await ask(bob, "choosedice", dice=["lucky x6"]) == ""
     assert "no die called" in await ask(bob, "choosedice", dice=["magic"])
     assert "7 dice" in await ask(bob, "choosedice", dice=["odd x7"])

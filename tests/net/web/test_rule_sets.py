@@ -25,6 +25,7 @@ from net.rooms.shared import HostRoom
 from net.web.controls import ControlPanel
 from net.web.sheet_scene import sheet_scene
 from net.wire.options import HostOptions
+from tests.in_process import run
 from tests.net.web.asking import ask, at, screen
 from tests.net.web.rig import blank_sheet, table
 from tui import questions
@@ -193,6 +194,12 @@ def test_a_question_knows_whether_a_target_was_chosen(monkeypatch, name, typed, 
     monkeypatch.setattr(questions, "choose", lambda out, asked, rows, at: [*dict(rows)].index(name))
     monkeypatch.setattr(questions, "ask_until_read", lambda out, asked, read: read(typed))
     assert questions.ask_rules(None)[1].preset == preset
+
+
+@pytest.mark.parametrize(("flags", "preset"), [("4000", False), ("--rules box", True)])
+def test_last_times_rules_remember_whether_their_target_was_chosen(flags, preset):
+    run("score", *flags.split(), "--player", "Ann", typed="500\n")
+    assert questions.last_sheet()[0].preset == preset
 
 
 def test_a_blank_sheet_lists_its_own_rules_and_the_sets_as_they_are_now():

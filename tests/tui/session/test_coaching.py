@@ -101,7 +101,7 @@ def test_a_hint_says_when_it_goes_by_points(house):
 )
 def test_a_hint_promises_no_win_to_someone_alone(house, throw, rule):
     said = house.play(throw, "classic", rule, names="Ann")("dice;hint")
-    assert "ends the game" in said
+    assert "finishes the game" in said
     assert "win" not in said
 
 
