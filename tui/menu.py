@@ -16,7 +16,7 @@ from farkle.game.state import MOST_SEATS, check_seats_for
 from farkle.game.table import USUAL_BOT
 from farkle.rooms.bot_spec import NO_BOT, meets_usual_bot, without_none
 from farkle.rooms.next_rules import pick
-from farkle.rulebook.presets import DAILY_LENGTH, title
+from farkle.rulebook.presets import DAILY_LENGTH, PRESETS, title
 from farkle.rulebook.rules import Rules
 from farkle.storage import store
 from farkle.storage.config import load_config
@@ -84,8 +84,10 @@ class Choices(msgspec.Struct, frozen=True):
         return pick(self.rules, self.target).rules
 
     def rule_flags(self) -> list[str]:
-        rules = self.game()
-        target = [] if rules.rounds else [str(rules.target)]
+        """A target on the command line counts as chosen, so a preset's own is left off."""
+        rules, preset = pick(self.rules, self.target)
+        needless = rules.rounds or (preset and rules in PRESETS.values())
+        target = [] if needless else [str(rules.target)]
         return [*target, "--rules", self.rules] if self.rules else target
 
     def command(self) -> list[str]:
@@ -193,10 +195,10 @@ def _command_for(out: Output, way: str, last: Choices) -> list[str]:
 
 def _with_rules(out: Output, last: Choices) -> Choices:
     before = pick(last.rules, last.target) if last.rules or last.target else None
-    name, (rules, _) = ask_rules(out, before)
+    name, (rules, preset) = ask_rules(out, before)
     source = {"last time": last.rules, "usual": ""}.get(name, name)
     # The usual target is not stored, so that a later change to the settings takes effect.
-    unpinned = rules.rounds or (not source and rules == Choices().game())
+    unpinned = rules.rounds or preset or (not source and rules == Choices().game())
     return msgspec.structs.replace(last, rules=source, target=None if unpinned else rules.target)
 
 

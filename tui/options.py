@@ -15,7 +15,7 @@ from ai import CAP
 from farkle.game.position import ROUND, SEAT, Standings, asked_about, standings_of
 from farkle.game.state import State
 from farkle.game.table import Table
-from farkle.rooms.next_rules import chooses_length, settings_choose_length
+from farkle.rooms.next_rules import chooses_length
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.presets import ALIASES, PRESETS, preset_called
 from farkle.rulebook.rules import MOST_ROUNDS, Rules
@@ -195,12 +195,6 @@ def check_page(given: Mapping[str, Any]) -> None:
         refuse(["address"], "is for the page for phones: add --web.")
 
 
-def _to_start_from(source: str | None) -> tuple[Rules | str, bool]:
-    """The rules that the other options change, and whether their length was chosen. The target in
-    the settings goes only with the rules in the settings."""
-    return (source, chooses_length(source)) if source else (usual_game(), settings_choose_length())
-
-
 def with_rules(command: Command) -> Command:
     """Hands the command `rules`, made from these options and its TARGET."""
 
@@ -220,7 +214,7 @@ def with_rules(command: Command) -> Command:
     @option("--rounds N", Number(0, MOST_ROUNDS), "Play N turns each, instead of to a target.")
     @wraps(command)
     def run(source: str | None, settings: list[str], rounds: int | None, **given: Any) -> None:
-        before, _ = _to_start_from(source)
+        before = source or usual_game()
         rules = typed_rules(before, settings, target=given.pop("target", None), rounds=rounds)
         command(rules=rules, **given)
 
@@ -230,9 +224,8 @@ def with_rules(command: Command) -> Command:
 def target_chosen() -> bool:
     """Does the length of the game from `with_rules` come from anywhere but a preset?"""
     given = click.get_current_context().params
-    if typed("target") or typed("rounds") or chooses_length(settings=given["settings"]):
-        return True
-    return _to_start_from(given["source"])[1]
+    name = given["source"] or None
+    return chooses_length(name, given["target"], given["settings"], given["rounds"])
 
 
 def rules_or_target(command: Command) -> Command:

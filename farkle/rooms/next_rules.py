@@ -14,14 +14,19 @@ from farkle.storage.rules_file import load_rules, names_a_set, sets_length, type
 from farkle.text import number, quoted
 
 
-def chooses_length(name: str = "", target: int | None = None, settings: Sequence[str] = ()) -> bool:
-    """Any rules but a bare preset say how long the game is."""
-    return target is not None or sets_length(settings) or bool(name and not preset_called(name))
-
-
-def settings_choose_length() -> bool:
-    usual = load_config()
-    return chooses_length(usual.rules, usual.target)
+def chooses_length(
+    name: str | None,
+    target: int | None = None,
+    settings: Sequence[str] = (),
+    rounds: int | None = None,
+) -> bool:
+    """Any rules but a bare preset say how long the game is. The `name` is None for the usual
+    rules, and empty for those that a room has now."""
+    if name is None:
+        usual = load_config()
+        name, target = usual.rules, target or usual.target
+    given = target is not None or rounds is not None or sets_length(settings)
+    return given or bool(name and not preset_called(name))
 
 
 class Picked(NamedTuple):
@@ -35,8 +40,7 @@ def pick(name: str, target: int | None = None, now: Rules | None = None) -> Pick
         rules = chosen_rules(name) if name or now is None else now
     else:
         rules = load_rules(name or now or chosen_rules(), target=target)
-    usual = not name and now is None
-    return Picked(rules, not (chooses_length(name, target) or (usual and settings_choose_length())))
+    return Picked(rules, not chooses_length(name if name or now else None, target))
 
 
 class NextRules(NamedTuple):
@@ -53,7 +57,7 @@ class NextRules(NamedTuple):
 
     def after_settings(self, settings: Sequence[str]) -> "NextRules":
         rules = typed_rules(self.rules, settings)
-        return NextRules(rules, self.target_chosen or chooses_length(settings=settings))
+        return NextRules(rules, self.target_chosen or chooses_length("", settings=settings))
 
     def after_set(self, name: str, target: str = "") -> "NextRules":
         """Either may be empty. A phone may name a set of rules, but never a file."""

@@ -30,7 +30,7 @@ from farkle.words.narration import (
 )
 from farkle.words.shared_turn import Turn, state_of, turn_of
 
-GO_ON_PICKING = "Go on picking: these score only with more dice."
+GO_ON_PICKING = line("Go on picking: these score only with more dice.", "faint")  # no mistake yet
 
 
 class Preview(Struct, frozen=True, gc=False):
@@ -176,13 +176,16 @@ def _parts(dice: Dice) -> set[Dice]:
     return {part for n in range(len(dice)) for part in combinations(dice, n + 1)}
 
 
-def refused_picks(state: State) -> dict[str, str]:
+def refused_picks(state: State) -> dict[str, Line]:
     """Why each other pick from the dice showing can't be set aside, by its key. One that
     doesn't score yet, but would with some more, gets `GO_ON_PICKING`."""
     refused = sorted(_parts(state.showing) - {*options(state)})
     parts = {part for dice in options(state) for part in _parts(dice)}
     begun = {part for part in parts if worth(state.own_rules, part, state.sets) is None}
-    reasons = {dice: GO_ON_PICKING if dice in begun else bad_keep(state, dice) for dice in refused}
+    reasons = {
+        dice: GO_ON_PICKING if dice in begun else line(bad_keep(state, dice), "warning")
+        for dice in refused
+    }
     return {
         pick_key(Keep(dice, which)): why
         for dice, why in reasons.items()

@@ -126,7 +126,8 @@ def _change_rules(host: HostCore, coming: NextRules) -> None:
     for loadout, badge in spares:
         check_brought(rules, loadout or (), badge)
     playing = games.next_seated
-    for person in [each for each in everyone if each not in playing]:
+    # A spectator's must not hold up a change. If they sit down, `make_ready` looks at them.
+    for person in [each for each in everyone if each not in playing and not each.only_watches]:
         check_brought(rules, dice[person], person.badge)
     check_next_game(rules, [each.seat_with(dice[each]) for each in playing], games.check_game)
     for rival in rivals:

@@ -54,7 +54,7 @@ def hand_out(games: Games, newcomer: Person, hello: Hello) -> tuple[list[str], l
         )
         try:
             games.equip(newcomer, dice, badge)
-        except NoVerdict:  # the table took them once, and the deal looks at them again
+        except NoVerdict:  # the table took them once, and a busy server must not cost them those
             newcomer.loadout, newcomer.badge = dice, badge
         except BadInput as error:
             news.append(f"They don't get {what}. {one_line(str(error))}")

@@ -109,7 +109,7 @@
  * @property {Room} room
  * @property {{name: string, seat: number | null, wants_seat: boolean, watcher: boolean}} me
  * @property {{text: string, dice: boolean[], progress: number | null} | null} hint
- * @property {Record<string, string>} refusals why each pick that is not offered can't be made
+ * @property {Record<string, Line>} refusals why each pick that is not offered can't be made
  * @property {{others: string, votes: string[]}} lobby
  * @property {Controls | null} controls only for a co-host
  * @property {NextGame | null} next_game

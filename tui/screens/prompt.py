@@ -15,7 +15,7 @@ from rich.text import Text
 from farkle.errors import FarkleError
 from farkle.game.actions import Decision
 from farkle.text import printable
-from farkle.words.preview import GO_ON_PICKING, Preview, refused_picks
+from farkle.words.preview import Preview, refused_picks
 from farkle.words.view import View
 from tui.console.theme import styled
 from tui.prompt import commands, companion, naming
@@ -203,10 +203,9 @@ class Prompt(Completer):
         if self.held and session.awaiting_dice:
             return Text("Your move waits here. Press Enter when you see your dice.", "warning")
         picker, seen = self.picker, self._preview()
-        if seen and not self.line.text and seen.key:
-            why = refused_picks(session.table.state).get(seen.key)
-            if why == GO_ON_PICKING:  # no mistake, so it is not shown as a warning
-                return Text(why, "faint")
+        picked = seen.key if seen and not self.line.text else ""
+        if picked and (why := refused_picks(session.table.state).get(picked)):
+            return styled(why)
         if picker.button and not seen:
             seen = commands.foresee(session, picker.button)
         if not (seen or self.line.text) and session.companion and (advised := self._advised):

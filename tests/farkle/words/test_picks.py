@@ -40,4 +40,5 @@ def test_each_keep_is_previewed_as_the_whole_position_would_have_it(changes):
 def test_a_pick_is_unfinished_only_if_it_scores_nothing_yet():
     refused = refused_picks(played("roll 122236", "classic", "keep_all=yes").state)
     assert refused["22"] == refused["12"] == GO_ON_PICKING
-    assert refused["1"].endswith(": 1 2 2 2.") and refused["13"] == "The 3 doesn't score."
+    assert refused["1"].plain.endswith(": 1 2 2 2.")
+    assert refused["13"].plain == "The 3 doesn't score."

@@ -120,6 +120,15 @@ def test_dice_are_checked_with_those_who_will_play_and_not_those_who_do_now():
     assert checked == [["Ann", "Cy", "Di"]]
 
 
+def test_a_spectators_dice_do_not_hold_up_a_change_of_rules():
+    rig = HostRig(guest_dice=True)
+    fan = rig.join("Fan", watch=True, loadout="lucky x6")
+    rig.host.obey(ChooseRules.of(load_rules("classic", ["dice=5"])))
+    fan.say("sit")
+    rig.host.obey(Start())
+    assert [seat.loadout for seat in rig.host.table.seats] == [(), ()]
+
+
 def test_dice_that_are_refused_when_typed_are_refused_in_a_hello():
     rig = HostRig(guest_dice=True)
     rig.host.games.check_game = refuse_own_dice

@@ -58,7 +58,8 @@ async def test_a_request_that_is_sent_again_is_obeyed_once_and_answered_alike(ro
 async def test_the_mover_is_told_why_not_and_all_that_is_at_issue(room, client):
     bob = await client("Bob").join()
     await start(room, bob)
-    assert bob.scene["refusals"]["12"] == "The 2 doesn't score."
+    [why] = bob.scene["refusals"]["12"]["spans"]
+    assert why == {"text": "The 2 doesn't score.", "role": "warning"}
     offered = {pick["key"] for pick in bob.view["picks"]}
     assert len(offered | set(bob.scene["refusals"])) == 2**4 * 3 - 1
     assert "You need 500 to start scoring" in words(bob.view["picks"][0]["bank"]["line"])

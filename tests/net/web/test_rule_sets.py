@@ -202,6 +202,11 @@ def test_last_times_rules_remember_whether_their_target_was_chosen(flags, preset
     assert questions.last_sheet()[0].preset == preset
 
 
+def test_the_menu_does_not_pass_off_a_presets_target_as_chosen():
+    assert Choices("box").rule_flags() == ["--rules", "box"]
+    assert Choices("box", 10_000).rule_flags() == ["10000", "--rules", "box"]
+
+
 def test_a_blank_sheet_lists_its_own_rules_and_the_sets_as_they_are_now():
     def offered(name):
         room = BlankSheet(load_rules(name), (), None, LocalOptions(), None)

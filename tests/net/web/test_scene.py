@@ -8,6 +8,7 @@ import msgspec
 import pytest
 import segno
 
+from farkle.words.line import Line
 from farkle.words.preview import refused_picks
 from net.web import room_scene, scene
 from net.web.link import SocketLink
@@ -29,7 +30,7 @@ from tests.net.web.rig import Client, served, table
 )
 def test_shared_refusals_are_those_of_the_position(script, settings):
     state = played(script, "classic", *settings).state
-    assert msgspec.json.decode(scene._refusals(state)) == refused_picks(state)
+    assert msgspec.json.decode(scene._refusals(state), type=dict[str, Line]) == refused_picks(state)
 
 
 def test_the_qr_code_is_the_librarys_with_its_border():

@@ -208,7 +208,7 @@ function update(parts) {
   const { me, room } = scene;
   if (room.notice !== told) warn(room.notice);
   showTable(true);
-  if (parts.me && !room.scoring) remember({ name: me.name, watch: me.watcher, known: true });
+  if (parts.me && !room.scoring) remember({ name: me.name, watch: !me.wants_seat, known: true });
   if (parts.me && server) remember({ code, sheet: room.scoring, seen: Date.now(), left: false });
   if (parts.card) drawCard(parts.card);
   if (parts.invite) drawInvite(parts.invite);

@@ -177,7 +177,7 @@ function drawPreview() {
   const pick = currentPick(scene);
   let words = pick?.keep.line ?? view.status;
   if (view.phase === "pick" && anyPicked() && !pick) {
-    words = line(scene.refusals[pickedKey(scene)], "warning");
+    words = scene.refusals[pickedKey(scene)] ?? line("");
   } else if (!connected || (view.phase === "wait" && !room.paused)) {
     words = line(""); // the banner or the headline says what the wait is for
   }
