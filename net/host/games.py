@@ -122,6 +122,10 @@ class Games:
         absent = [p for p in reversed(self._roster.giving_way) if p in wanting]
         return [*(p for p in wanting if p not in absent), *absent][: self.seats]
 
+    def holds_a_seat(self, person: Person) -> bool:
+        """In the latest game, so that it stays theirs if they go."""
+        return person in self.people and not (person.bot or person.watching)
+
     def seats_with(self, seat: Seat, owner: Person | None = None) -> list[Seat]:
         """The next game's, with this one in its `owner`'s place, or else as a newcomer's."""
         playing = self.next_seated

@@ -86,11 +86,11 @@ class Host(HostCore):
         former = next((person.pin for person in backup.people if person.host), None)
         self.succession.former = former
         expected = {*backup.present, *filter(None, [former if handed else None])}
-        if not handed and (person := self.roster.by_pin(former)) and not person.host:
-            self.roster.give_up(person, dealt_in=table is not None and not person.watching)
         # A guest finds that a silent host has gone up to a heartbeat later than another does.
         patience = self.connections.heartbeat + TIME_TO_REDIAL
         self._reopen(table, shared, bot_moves, list(expected - {self.roster.host.pin}), patience)
+        if not handed and (person := self.roster.by_pin(former)) and not person.host:
+            self.roster.give_up(person, dealt_in=self.games.holds_a_seat(person))
 
     def _reopen(
         self,

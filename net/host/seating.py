@@ -293,7 +293,7 @@ class Seating:
                 continue
             if left > 0:
                 waits.append(left)
-            elif not self._holds_a_seat(person):
+            elif not self._games.holds_a_seat(person):
                 self._give_up(person, f"{person.name} did not come back.")
             else:
                 person.covered = self._roster.changed = True
@@ -328,12 +328,9 @@ class Seating:
         self._feed.forget(peer)
         return peer
 
-    def _holds_a_seat(self, person: Person) -> bool:
-        return person in self._games.people and not (person.bot or person.watching)
-
     def _give_up(self, person: Person, news: str) -> None:
         person.voted = False
-        self._roster.give_up(person, dealt_in=(dealt_in := self._holds_a_seat(person)))
+        self._roster.give_up(person, dealt_in=(dealt_in := self._games.holds_a_seat(person)))
         if dealt_in and self._games.playing:
             news += " A bot plays in their place."
         self.news(news, person)
