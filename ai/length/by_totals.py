@@ -1,6 +1,6 @@
 """A game's length at a glance: two players draw whole turns, each played for points.
 
-The editor asks at every key press. Where the exact chain gives up, as under `farkle_penalty=all`,
+The editor asks after every change. Where the exact chain gives up, as under `farkle_penalty=all`,
 `forecast.typical_rounds` plays games, which takes thirty times as long and is noisier.
 """
 

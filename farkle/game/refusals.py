@@ -1,6 +1,5 @@
 """Why the engine says no, in a player's words."""
 
-from dataclasses import replace
 from functools import lru_cache
 
 from farkle.errors import IllegalAction
@@ -9,14 +8,12 @@ from farkle.game.lettering import no_letters
 from farkle.game.state import State, options
 from farkle.rulebook.arithmetic import fits
 from farkle.rulebook.banking import bankable, is_enough, least_bank, why_no_bank
-from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import JOKER, LETTERS, SIDES, spell_dice
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import KEEP_ALL, MOST_POINTS, Dice, Rules
 from farkle.rulebook.scoring import (
     Score,
     Sets,
-    faces_of,
     is_toxic,
     keeps,
     left_after,
@@ -24,6 +21,7 @@ from farkle.rulebook.scoring import (
     possible_sets,
     sets_after,
     unforced,
+    why_no_landing,
     without,
     worth,
 )
@@ -47,8 +45,9 @@ def why_lost(state: State) -> Cause:
         return "nothing"
     if keeps(rules, dice, state.sets, state.points_to_go):
         return "last-throw"
-    lands = keeps(replace(rules, confirm=()), dice, state.sets, state.points_to_go)
-    return "confirm" if lands else "overshoot"
+    # A keep that pays just what is needed, and is still not legal, has a `why_no_landing`.
+    every = keeps(unforced(rules, exact=True), dice, state.sets).values()
+    return "confirm" if any(paid.points == state.points_to_go for paid in every) else "overshoot"
 
 
 def deciding(state: State) -> State:
@@ -107,12 +106,8 @@ def bad_keep(state: State, dice: Dice) -> str:
         return _dead_dice(state.own_rules, state.showing, state.sets, dice)
     room = state.points_to_go
     if room is not None and not fits(paid.points, room, may_land(state.rules, paid), paid.wins):
-        if paid.points > room:
-            return _past_the_target(state, paid.points - room)
-        hand = to_confirm(state.rules.confirm, faces_of(paid))
-        return (
-            f"You can't finish with {hand}: you would have to throw again, and go past the target."
-        )
+        barred = why_no_landing(state.rules, paid) if paid.points == room else None
+        return barred or _past_the_target(state, paid.points - room)
     legal = keeps(state.own_rules, state.showing, state.sets, state.points_to_go)
     banks = bankable(state.own_rules, state.showing, legal, state.minimum - state.stake)
     if dice in legal and dice not in banks:  # on a last throw

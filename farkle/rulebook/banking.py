@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from farkle.rulebook.arithmetic import minimum_bank, way_out
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import JOKER
-from farkle.rulebook.rules import FIELDS, Dice, Rules
+from farkle.rulebook.rules import Dice, Rules, is_in_force
 from farkle.rulebook.scoring import Score, faces_of, worth
 from farkle.rulebook.values import Pits
 
@@ -88,7 +88,7 @@ def limits_banks(rules: Rules) -> bool:
 
 
 def conditions_on_banks(rules: Rules) -> list[str]:
-    return [key for key in BANK_CONDITIONS if getattr(rules, key) != FIELDS[key].default]
+    return [key for key in BANK_CONDITIONS if is_in_force(rules, key)]
 
 
 def may_bank(rules: Rules, throw: Dice, kept: Dice, paid: Score) -> bool:

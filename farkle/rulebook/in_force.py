@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import fields, replace
 
 from farkle.rulebook.banking import pits_in_play
-from farkle.rulebook.rules import FIELDS, Rules, value_of
+from farkle.rulebook.rules import FIELDS, Rules, is_in_force
 
 # The keys of format version 1, in which `alike` is a word and `farkle_penalty` a number.
 VERSION_1_KEYS = frozenset(
@@ -21,11 +21,7 @@ VERSION_1_KEYS = frozenset(
 
 def keys_in_force(rules: Rules) -> list[str]:
     """The keys that are not at their default. A newer kind of value has a name of its own."""
-    keys = [
-        key
-        for key, about in FIELDS.items()
-        if about.compare and value_of(rules, key) != about.default
-    ]
+    keys = [key for key, about in FIELDS.items() if about.compare and is_in_force(rules, key)]
     if isinstance(rules.scoring.alike, tuple):
         keys.append("scoring.alike=sums")
     if isinstance(rules.farkle_penalty, str):

@@ -8,7 +8,7 @@ from math import ceil
 from typing import NamedTuple
 
 from farkle.rulebook.arithmetic import no_throw_left
-from farkle.rulebook.banking import is_enough, limits_banks, may_bank, might_bank
+from farkle.rulebook.banking import bankable, is_enough, limits_banks, may_bank, might_bank
 from farkle.rulebook.dice import Die
 from farkle.rulebook.odds import point_step, throw_chances, throws
 from farkle.rulebook.rules import Dice, Rules
@@ -31,10 +31,9 @@ class _Offer(NamedTuple):
 
 def out_of_reach(rules: Rules, minimum: int) -> bool:
     """Is a bank of so much too unlikely? A few throws are tried first, which is far quicker."""
-    chance, any_keep = 0.0, not limits_banks(rules)
+    chance = 0.0
     for dice, ways in throws(rules.dice):
-        enough = (keep for keep in keeps(rules, dice).items() if is_enough(keep[1], minimum))
-        if any(any_keep or may_bank(rules, dice, *keep) for keep in enough):
+        if bankable(rules, dice, keeps(rules, dice), minimum):
             chance += ways / 6**rules.dice
         if chance >= 1 / LONGEST_ODDS:
             return False

@@ -314,6 +314,10 @@ def check_rules(rules: object) -> None:
     of_type("rules", rules, Rules, "a Rules, from load_rules")
 
 
+def is_in_force(rules: Rules, key: str) -> bool:
+    return bool(value_of(rules, key) != FIELDS[key].default)
+
+
 def value_of(rules: Rules, key: str) -> Any:
     group, _, name = key.rpartition(".")
     return getattr(rules.scoring if group else rules, name)

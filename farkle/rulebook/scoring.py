@@ -156,8 +156,16 @@ def _scoring_keeps(
 
 
 def may_land(rules: Rules, paid: Score) -> bool:
-    """May this keep end an exact finish? Not if it must be thrown on from, past the target."""
-    return paid.wins or not (rules.confirm and to_confirm(rules.confirm, faces_of(paid)))
+    return not why_no_landing(rules, paid)
+
+
+def why_no_landing(rules: Rules, paid: Score) -> str | None:
+    """Why this keep may not end an exact finish, though it pays just what is needed."""
+    if not paid.wins and rules.confirm and (hand := to_confirm(rules.confirm, faces_of(paid))):
+        return (
+            f"You can't finish with {hand}: you would have to throw again, and go past the target."
+        )
+    return None
 
 
 def is_toxic(rules: Rules, throw: Dice) -> bool:

@@ -19,7 +19,7 @@ from farkle.rulebook.confirming import NAMES
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.odds import throws
 from farkle.rulebook.presets import title
-from farkle.rulebook.rules import FIELDS, KEEP_ALL, Dice, Rules, value_of
+from farkle.rulebook.rules import FIELDS, KEEP_ALL, Dice, Rules, is_in_force
 from farkle.rulebook.scoring import Hand, hands, is_toxic, worth
 from farkle.rulebook.shapes import FACES, SHAPES
 from farkle.text import dice_count, listed, plural
@@ -89,7 +89,7 @@ def rule_card(rules: Rules, joker: bool = False, badges: tuple[str, ...] = ()) -
 def sentence(rules: Rules, key: str) -> str:
     """What the card says about one key; empty where its tables say it, or it is not in force."""
     key = _SAID_WITH.get(key, key)
-    in_force = key == "ending" or value_of(rules, key) != FIELDS[key].default
+    in_force = key == "ending" or is_in_force(rules, key)
     return _SENTENCES[key](rules) if in_force and key in _SENTENCES else ""
 
 

@@ -22,10 +22,10 @@ from net.web.link import SocketLink
 from net.web.loading import LimitedServer, check_method
 from net.web.origin import own_origin
 from net.wire.codes import room_letters, same_secret
-from net.wire.encoding import encode
+from net.wire.encoding import check_version, encode
 from net.wire.limits import Allowances, Rate
 from net.wire.online import NewTable, Opened, split_key
-from net.wire.protocol import VERSION, Refused
+from net.wire.protocol import VERSION, OtherVersion, Refused
 from net.wire.refusals import (
     MEANINGS,
     RELOAD,
@@ -45,7 +45,7 @@ _STATUS = {
 
 
 class _Version(msgspec.Struct):
-    version: int
+    version: object
 
 
 class Front(LimitedServer):
@@ -205,11 +205,11 @@ class Front(LimitedServer):
 async def _new_table_in(request: web.BaseRequest) -> NewTable:
     try:
         body = await request.clone(client_max_size=limits.REQUEST_BYTES).read()
-        if (theirs := msgspec.json.decode(body, type=_Version).version) != VERSION:
-            text = other_version(VERSION, "server", ours=theirs)
-            from_a_page = "Origin" in request.headers
-            raise Unavailable(Reason.VERSION, RELOAD if from_a_page else text)
+        check_version(msgspec.json.decode(body, type=_Version).version)
         return msgspec.json.decode(body, type=NewTable)
+    except OtherVersion as theirs:
+        text = other_version(VERSION, "server", ours=theirs.version)
+        raise Unavailable(Reason.VERSION, RELOAD if "Origin" in request.headers else text) from None
     except web.HTTPRequestEntityTooLarge:
         most = limits.REQUEST_BYTES >> 10
         raise BadInput(f"A request for a table holds up to {most} KiB.") from None

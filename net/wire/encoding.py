@@ -51,14 +51,17 @@ def decode(line: bytes, kinds: Kinds) -> Message | None:
         envelope = _envelope.decode(line)
         if (decoder := kinds.get(envelope.type)) is None:
             return None
-        # Before the shape is checked, since another version may have another shape.
         if envelope.type in ("prove", "hello", "look", "welcome"):
-            version = msgspec.convert(envelope.version, Count)
-            if version != VERSION:
-                raise OtherVersion(version)
+            check_version(envelope.version)
         return decoder.decode(line)
     except (*UNREADABLE, BadInput):
         raise Malformed from None
+
+
+def check_version(said: object) -> None:
+    """Raises OtherVersion. Ask before a shape is checked, since theirs may be another."""
+    if (version := msgspec.convert(said, Count)) != VERSION:
+        raise OtherVersion(version)
 
 
 def _too_deep(line: bytes) -> bool:
