@@ -46,20 +46,26 @@ def in_a_process(work, *arguments):
 
 
 @contextmanager
+def hosting(options, way_in, *, auto=False):
+    """Runs a host on a terminal. Gives the way in that it shows, and its process id."""
+    command = ["play", *options, "--player", "Ann"]
+    host = pexpect.spawn(FARKLE, command, env=os.environ | {"TERM": "xterm-256color"})
+    try:
+        host.expect(re.compile(way_in))
+        shown = host.match[1].decode()
+        if auto:
+            host.expect('Type "start"')
+            host.send("auto\r")
+        with in_a_process(drain, host.child_fd):
+            yield shown, host.pid
+    finally:
+        host.close(force=True)
+
+
 def hosted(look):
     """The host's lobby ID and process id. It runs on a terminal, and a bot plays its seat."""
     options = "--create --address 127.0.0.1 --port 0 --seats 8 --rounds 1000 --pace 0 --timeout 600"
-    command = ["play", *options.split(), "--player", "Ann", *look]
-    host = pexpect.spawn(FARKLE, command, env=os.environ | {"TERM": "xterm-256color"})
-    try:
-        host.expect(re.compile(rb"Lobby ID: (\w{16})"))
-        lobby_id = host.match[1].decode()
-        host.expect('Type "start"')
-        host.send("auto\r")
-        with in_a_process(drain, host.child_fd):
-            yield lobby_id, host.pid
-    finally:
-        host.close(force=True)
+    return hosting([*options.split(), *look], rb"Lobby ID: (\w{16})", auto=True)
 
 
 def drain(terminal):

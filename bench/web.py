@@ -6,21 +6,18 @@ The phones share one process, so each waits behind the others: separate ones wou
 import asyncio
 import gc
 import os
-import re
 import secrets
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
 from dataclasses import replace
 from unittest.mock import patch
 
 import aiohttp
 import msgspec
-import pexpect
 
-from bench.measure import FARKLE, Result, run
-from bench.network import drain, in_a_process, p99, peak_memory
+from bench.measure import Result, run
+from bench.network import hosting, p99, peak_memory
 
 PLAYERS, SPECTATORS = 8, 32
 MOVES = 1000
@@ -42,18 +39,11 @@ class _Message(msgspec.Struct):
     parts: _Parts = msgspec.field(default_factory=_Parts)
 
 
-@contextmanager
 def hosted(look):
     """The page's address and the host's process id. The host is on a terminal, with no seat."""
     options = "--web --watch --address 127.0.0.1 --port 0 --web-port 0 --rounds 1000 --pace 0"
-    command = ["play", *options.split(), "--player", "Ann", "--seats", str(PLAYERS), *look]
-    host = pexpect.spawn(FARKLE, command, env=os.environ | {"TERM": "xterm-256color"})
-    try:
-        host.expect(re.compile(rb"(http://[\d.:]+/#\w{24})"))
-        with in_a_process(drain, host.child_fd):
-            yield host.match[1].decode(), host.pid
-    finally:
-        host.close(force=True)
+    given = [*options.split(), "--seats", str(PLAYERS), *look]
+    return hosting(given, rb"(http://[\d.:]+/#\w{24})")
 
 
 class Crowd:

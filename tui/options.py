@@ -17,18 +17,18 @@ from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.rooms.next_rules import chooses_length
 from farkle.rulebook.dice import Loadout
-from farkle.rulebook.presets import ALIASES, PRESETS, preset_called
+from farkle.rulebook.presets import PRESETS, preset_called
 from farkle.rulebook.rules import MOST_ROUNDS, Rules
 from farkle.storage import config, store
 from farkle.storage.config import PORT, PORTS, SEATS, SECONDS, THEMES, WEB_PORT, usual_game
 from farkle.storage.rules_file import (
-    KEYS,
     name_and_target,
     rules_file,
     rules_name,
     saved_rules,
-    set_names,
+    set_completions,
     sets_target,
+    setting_completions,
     setting_in,
     typed_rules,
 )
@@ -65,11 +65,11 @@ def starting_with(words: Iterable[str], typed: str) -> list[CompletionItem]:
 
 
 def _rule_sets(ctx: Any, param: Any, typed: str) -> list[CompletionItem]:
-    return starting_with([*set_names(), *ALIASES], typed) or [CompletionItem(typed, type="file")]
+    return starting_with(set_completions(), typed) or [CompletionItem(typed, type="file")]
 
 
 def _rule_keys(ctx: Any, param: Any, typed: str) -> list[CompletionItem]:
-    return starting_with((f"{key}=" for key in KEYS), typed)
+    return starting_with(setting_completions(), typed)
 
 
 def _bot_names(ctx: Any, param: Any, typed: str) -> list[CompletionItem]:

@@ -35,6 +35,7 @@ from farkle.rulebook.banking import (
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Dice, Rules
 from farkle.text import percent
+from farkle.words.falling import what_it_takes
 from farkle.words.rule_card import opening_sentence, sentence
 
 MOST_DILEMMAS = 8
@@ -241,10 +242,8 @@ def _notes(rules: Rules) -> Iterator[str]:
     if opening := opening_sentence(rules):
         yield opening
     yield from filter(None, (sentence(rules, key) for key in BANK_CONDITIONS))
-    if rules.farkle_penalty == "all":
-        yield "When one more farkle would cost your whole score, count that score as at stake too."
-    elif rules.farkle_penalty == "last":
-        yield "When one more farkle would cost your latest bank, count that bank as at stake too."
+    if isinstance(rules.farkle_penalty, str):
+        yield f"When one more farkle would cost {what_it_takes(rules)}, count that as at stake too."
     elif rules.farkle_penalty:
         yield "When one more farkle would bring the penalty, bank sooner."
 

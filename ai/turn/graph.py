@@ -36,6 +36,7 @@ from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import (
     Sets,
     left_after,
+    limits_landings,
     possible_sets,
     rules_for,
     sets_after,
@@ -140,7 +141,7 @@ class TurnGraph:
 
     def within(self, room: int) -> "TurnGraph":
         """The graph where only so many points are left to score. The engine says what fits."""
-        if self.rules.confirm and room in self._unable_to_land:
+        if limits_landings(self.rules) and room in self._unable_to_land:
             return _graph(self.rules, self.loadout, room)
         pays = self._all_pays if self.rules.keep_all else []
         if not pays or room > pays[-1]:

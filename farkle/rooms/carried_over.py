@@ -3,20 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from farkle.errors import BadInput
 from farkle.game.table import Seat, Table
-from farkle.rulebook.playable import playable_with
+from farkle.rulebook.playable import or_ordinary
 from farkle.rulebook.rules import Rules
 from farkle.text import one_line, same_name
 
 
 def as_allowed(seat: Seat, rules: Rules, warn: Callable[[str], None]) -> Seat:
     """With ordinary dice, if these rules refuse its own: a head start, say, with fixed rounds."""
-    try:
-        return replace(seat, loadout=playable_with(rules, seat.loadout))
-    except BadInput as error:
-        warn(f"{seat.name} plays with ordinary dice and no badge. {one_line(str(error))}")
-        return replace(seat, loadout=())
+    dice, why = or_ordinary(rules, seat.loadout)
+    if why:
+        warn(f"{seat.name} plays with ordinary dice and no badge. {one_line(why)}")
+    return replace(seat, loadout=dice)
 
 
 def carried_over(

@@ -19,9 +19,13 @@ from farkle.rooms.message import CHAT_LENGTH, ChatText, Count, Message, Word
 from farkle.rooms.next_rules import pick
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.plain import to_plain
-from farkle.rulebook.rules import FIELDS, Rules
+from farkle.rulebook.rules import Rules
 from farkle.rulebook.shapes import MOST_DICE
-from farkle.storage.rules_file import name_and_target, set_names
+from farkle.storage.rules_file import (
+    name_and_target,
+    set_completions,
+    setting_completions,
+)
 from farkle.text import LIKE_A_NUMBER, new_name, number, one_line, yes_or_no
 
 When = Literal["always", "in play", "with a game", "between games", "never"]
@@ -274,7 +278,7 @@ class ChooseRules(HostCommand, frozen=True):
 
     @classmethod
     def offers(cls, status: RoomStatus) -> Offers:
-        return [(name, "") for name in set_names()]
+        return [(name, "") for name in set_completions()]
 
 
 class Start(HostCommand, frozen=True):
@@ -334,7 +338,7 @@ class SetRules(HostCommand, frozen=True):
 
     @classmethod
     def offers(cls, status: RoomStatus) -> Offers:
-        return [(f"{key}=", "") for key in FIELDS]
+        return [(setting, "") for setting in setting_completions()]
 
 
 class SetHints(HostCommand, frozen=True):

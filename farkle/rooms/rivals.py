@@ -4,11 +4,10 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
-from farkle.errors import BadInput
 from farkle.game.table import USUAL_BOT, Seat
 from farkle.rooms.bot_spec import BotSpec, bot_seat
 from farkle.rulebook.dice import Die, Loadout
-from farkle.rulebook.playable import playable_with
+from farkle.rulebook.playable import or_ordinary
 from farkle.rulebook.presets import PRESETS
 from farkle.rulebook.rules import Rules
 from farkle.text import unused_name
@@ -222,7 +221,4 @@ def talk_of(seat: Seat) -> Talk | None:
 def own_dice(bot: str | None, rules: Rules) -> Loadout:
     """The dice that a bot brings, unless these rules could not be played with them."""
     rival = rival_called(bot)
-    try:
-        return playable_with(rules, rival.dice[: rules.dice] if rival else ())
-    except BadInput:
-        return ()
+    return or_ordinary(rules, rival.dice[: rules.dice] if rival else ())[0]

@@ -211,3 +211,11 @@ def _check_loadout(rules: Rules, loadout: Loadout) -> None:
     step = point_step(rules)
     if rules.exact_finish and all(is_farkle(rules, dice, points_to_go=step) for dice in possible):
         raise BadInput(f"That loadout can't score {step} alone, so it might never finish exactly.")
+
+
+def or_ordinary(rules: Rules, dice: Sequence[Die]) -> tuple[Loadout, str]:
+    """These dice; or ordinary ones, with the reason, if the rules can't be played with them."""
+    try:
+        return playable_with(rules, dice), ""
+    except BadInput as error:
+        return (), str(error)

@@ -159,9 +159,16 @@ def may_land(rules: Rules, paid: Score) -> bool:
     return not why_no_landing(rules, paid)
 
 
+def limits_landings(rules: Rules) -> bool:
+    """Could `why_no_landing` bar any keep?"""
+    return bool(rules.confirm)
+
+
 def why_no_landing(rules: Rules, paid: Score) -> str | None:
     """Why this keep may not end an exact finish, though it pays just what is needed."""
-    if not paid.wins and rules.confirm and (hand := to_confirm(rules.confirm, faces_of(paid))):
+    if paid.wins or not limits_landings(rules):
+        return None
+    if hand := to_confirm(rules.confirm, faces_of(paid)):
         return (
             f"You can't finish with {hand}: you would have to throw again, and go past the target."
         )

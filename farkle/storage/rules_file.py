@@ -120,6 +120,15 @@ def set_names() -> list[str]:
     return [*PRESETS, *saved_rules()]
 
 
+def set_completions() -> list[str]:
+    """What Tab offers for a set of rules, in a shell or in a game."""
+    return [*set_names(), *ALIASES]
+
+
+def setting_completions() -> list[str]:
+    return [f"{key}=" for key in KEYS]
+
+
 def usual_name(name: str) -> str:
     return " ".join(name.lower().split())
 

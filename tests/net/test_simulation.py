@@ -178,8 +178,7 @@ def take_no_copy_once_a_move_is_made(patch):
 
 
 def let_the_longer_copy_win_though_played_alone(patch):
-    for module in copies, succession:
-        patch(module, "played_without", lambda one, other: False)
+    patch(copies, "played_without", lambda one, other: False)
 
 
 def hand_over_without_calling(patch):

@@ -84,11 +84,15 @@ class _TablesJobs:
         self._checks_turn = asyncio.Lock()
         self._slow_checks = Allowance(limits.SLOW_CHECKS, time.monotonic())
 
+    async def _in_time(self, work: Callable[[], T]) -> T:
+        """On the quick worker, or TooMuch."""
+        return await _run(self._for_quick, partial(within, _QUICK, work))
+
     async def _quickly(self, work: Callable[[], T]) -> T:
         async with self._turn:
             if not self._slow:
                 with suppress(TooMuch):
-                    return await _run(self._for_quick, partial(within, _QUICK, work))
+                    return await self._in_time(work)
             self._slow = True
             return await _run(self._for_long, work)
 
@@ -117,7 +121,7 @@ class _TablesJobs:
         async with self._checks_turn:
             if self._slow_checks.left(time.monotonic()) >= 1:
                 with suppress(TooMuch):
-                    return await _run(self._for_quick, partial(within, _QUICK, check.fault))
+                    return await self._in_time(check.fault)
                 self._slow_checks.spend(time.monotonic())
         self._slow = True
         return await self._quickly(check.fault)

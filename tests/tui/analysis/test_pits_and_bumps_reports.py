@@ -12,7 +12,7 @@ from tests.in_process import json_of, run
     [
         ("strategy --set pits=200-700", "from 200 to 700, that works in 60% of turns"),
         ("strategy --set bump=0", "leave out bumps"),
-        ("strategy --set farkle_penalty=last", "count that bank as at stake"),
+        ("strategy --set farkle_penalty=last", "still stands, count that as at stake"),
         ("advise 1 5 --turn 300 --set pits=0-500", "you are in a pit, and need 500"),
         ("advise 1 5 --turn 300 --set bump=0", "leave out bumps"),
         ("advise 1 5 2 - - - --loadout weighted --scores 200", "Points above 800 in one turn"),
