@@ -16,7 +16,7 @@ from farkle.game.state import MOST_SEATS, check_seats_for
 from farkle.game.table import USUAL_BOT
 from farkle.rooms.bot_spec import NO_BOT, meets_usual_bot, without_none
 from farkle.rooms.next_rules import pick
-from farkle.rulebook.presets import DAILY_LENGTH, PRESETS, title
+from farkle.rulebook.presets import DAILY_LENGTH, preset_called, title
 from farkle.rulebook.rules import Rules
 from farkle.storage import store
 from farkle.storage.config import load_config
@@ -86,7 +86,7 @@ class Choices(msgspec.Struct, frozen=True):
     def rule_flags(self) -> list[str]:
         """A target on the command line counts as chosen, so a preset's own is left off."""
         rules, preset = pick(self.rules, self.target)
-        needless = rules.rounds or (preset and rules in PRESETS.values())
+        needless = rules.rounds or (preset and rules == preset_called(self.rules))
         target = [] if needless else [str(rules.target)]
         return [*target, "--rules", self.rules] if self.rules else target
 

@@ -32,11 +32,10 @@ _WEIGHT = r"\d{1,7}(?:\.\d{1,4})?"
 _RATIO = rf"{_WEIGHT}(?: ?: ?{_WEIGHT}){{5,6}}"
 _ENDS = re.compile(r"[,;\t+#，；＋＃]")  # an entry in a list
 _COUNT = r"(?P<count>\d{1,6})(?:[.,]0{1,2})?(?:e\+00)?"  # a spreadsheet may write 3 as 3.00
-_BEFORE_A_COUNT, _AFTER_A_COUNT = r"(?: ?[x×*=] ?|:? |\s?\(x? ?)", r" ?[x×]?\)?"
 _COUNTED = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"(?P<name>.+?){_BEFORE_A_COUNT}{_COUNT}{_AFTER_A_COUNT}",
+        rf"(?P<name>.+?)(?: ?[x×*=] ?|:? |\s?\(x? ?){_COUNT}[x×]?\)?",
         rf"{_COUNT}(?: ?[x×*] ?| )(?P<name>.+)",
     )
 ]
@@ -104,8 +103,10 @@ def parse_dice_list(text: str | Die | Iterable[str | Die], rules: Rules) -> list
 
 
 def count_in(cell: str) -> int | None:
-    """If a cell holds only a count, as people or spreadsheets write one: 3, x3, (3) or 3.00."""
-    found = re.fullmatch(rf"(?i){_BEFORE_A_COUNT}?{_COUNT}{_AFTER_A_COUNT}", cell.strip())
+    """If a cell holds only a count, as people or spreadsheets write one: 3, x3, 3× or 3.00.
+
+    Unlike `_COUNTED` it takes no brackets: alone in a cell, 3) or (3) numbers a line."""
+    found = re.fullmatch(rf"(?i)[x×]? ?{_COUNT} ?[x×]?", cell.strip())
     return int(found[1]) if found else None
 
 

@@ -181,6 +181,8 @@ class Seating:
             now = "signed up to play" if wanted else "only watching"
             raise IllegalAction(f"You are already {now} in the next game.")
         person.wants_seat, person.voted = wanted, False
+        if wanted:  # the rules may have changed while they only watched
+            self.make_ready(person)
         self._tell_wish(person)
         plan = self._prospects(person) if wanted else "will watch the next game"
         self.news(f"{person.name} {plan}.", person)

@@ -179,7 +179,13 @@ def test_a_die_that_the_user_marks_as_disputed_is_shown_so(farkle):
     assert "Mine: 8 in the wiki" in farkle("dice").stdout
 
 
-@pytest.mark.parametrize("count", ["3", "x3", "3×", "(3)", "=3", "3.00"])
+@pytest.mark.parametrize("count", ["3", "x3", "3×", "3.00"])
 def test_a_count_is_the_same_with_or_without_a_comma(count):
     rules = load_rules("kcd2")
     assert parse_loadout(f"lucky {count}", rules) == parse_loadout(f"lucky, {count}", rules)
+
+
+@pytest.mark.parametrize("number", ["3)", "(3)"])
+def test_the_number_of_a_line_is_no_count(number):
+    with pytest.raises(BadInput):
+        parse_loadout(f"{number}\tlucky", load_rules("kcd2"))

@@ -9,7 +9,7 @@ import pytest
 from farkle import load_rules
 from farkle.errors import BadInput
 from farkle.game.table import Seat, Table
-from farkle.rooms.commands import Again, ChooseRules, Cohost, Start, Watch
+from farkle.rooms.commands import Again, ChooseRules, Cohost, SetTarget, Start, Watch
 from farkle.rooms.room import next_order
 from farkle.words.rule_card import card_for
 from farkle.words.view import goal
@@ -125,6 +125,8 @@ def test_a_spectators_dice_do_not_hold_up_a_change_of_rules():
     fan = rig.join("Fan", watch=True, loadout="lucky x6")
     rig.host.obey(ChooseRules.of(load_rules("classic", ["dice=5"])))
     fan.say("sit")
+    assert "Fan plays with ordinary dice" in rig.notices
+    rig.host.obey(SetTarget(3000))
     rig.host.obey(Start())
     assert [seat.loadout for seat in rig.host.table.seats] == [(), ()]
 

@@ -16,6 +16,7 @@ from farkle.rooms.next_rules import NextRules, seems_chosen
 from farkle.rooms.rollers import fair_roller
 from farkle.rooms.seats import seats_for, with_loadouts
 from farkle.rooms.status import Lobby, RoomStatus
+from farkle.rulebook.presets import PRESETS
 from farkle.storage.catalogue import parse_loadout
 from farkle.storage.config import set_value
 from farkle.storage.folders import config_file
@@ -205,6 +206,16 @@ def test_last_times_rules_remember_whether_their_target_was_chosen(flags, preset
 def test_the_menu_does_not_pass_off_a_presets_target_as_chosen():
     assert Choices("box").rule_flags() == ["--rules", "box"]
     assert Choices("box", 10_000).rule_flags() == ["10000", "--rules", "box"]
+
+
+@pytest.mark.parametrize("usual", [None, "box"])
+@pytest.mark.parametrize("name", ["", *PRESETS])
+def test_the_menu_starts_the_game_that_it_shows(monkeypatch, usual, name):
+    set_value("rules", usual)
+    started = []
+    monkeypatch.setattr(Start, "play", lambda start, rules, *seats: started.append(rules))
+    run(*Choices(name).command())
+    assert started == [Choices(name).game()]
 
 
 def test_a_blank_sheet_lists_its_own_rules_and_the_sets_as_they_are_now():
