@@ -1,6 +1,7 @@
 """What the benchmarks share. Each module has `measure()`, which yields Results."""
 
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -48,3 +49,7 @@ def run(*command, **environment):
     printed = subprocess.check_output(command, text=True, env=env)
     stdout, seconds, megabytes = printed.rsplit("\0", 2)
     return Run(float(seconds), float(megabytes), stdout)
+
+
+def peak_megabytes(pid):
+    return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024

@@ -15,13 +15,12 @@ import subprocess
 import tempfile
 import time
 from contextlib import asynccontextmanager, contextmanager, suppress
-from pathlib import Path
 from unittest.mock import patch
 
 import pexpect
 
 from bench.joining import CROWD, all_at_once, by_room_code
-from bench.measure import FARKLE, Result
+from bench.measure import FARKLE, Result, peak_megabytes
 from farkle.game.history import Step
 from farkle.rooms.bot_runner import safe_move
 from farkle.rooms.commands import Say
@@ -157,8 +156,7 @@ def p99(what, times, note=""):
 
 
 def peak_memory(what, pid):
-    status = Path(f"/proc/{pid}/status").read_text()
-    return Result(what, int(re.search(r"VmHWM:\s+(\d+)", status)[1]) / 1024, "MB", at_most=65)
+    return Result(what, peak_megabytes(pid), "MB", at_most=65)
 
 
 @asynccontextmanager

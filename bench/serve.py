@@ -8,7 +8,6 @@ import compileall
 import gc
 import itertools
 import os
-import re
 import resource
 import shutil
 import statistics
@@ -23,7 +22,7 @@ from typing import NamedTuple
 import aiohttp
 
 from bench.light_phones import Table, frame
-from bench.measure import FARKLE, Result
+from bench.measure import FARKLE, Result, peak_megabytes
 from bench.screen import RUNS, first_prompt
 from net.wire.codes import LETTERS
 from net.wire.online import parse_link
@@ -49,10 +48,6 @@ def stat_of(pid):
 
 def cpu_seconds(pid):
     return sum(map(int, stat_of(pid)[11:13])) / os.sysconf("SC_CLK_TCK")
-
-
-def peak_megabytes(pid):
-    return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
 
 
 def descendants(pid):

@@ -11,7 +11,7 @@ from ai.coaching.evaluators import ALONE, ByPoints, Ranking, costs_in, evaluator
 from ai.coaching.reasons import Option, reason, reason_against
 from ai.coaching.wording import as_a_sentence, cost_in_words
 from ai.players.tables import points_table
-from ai.turn.choices import closes, listed_as, net_points, penalty, plain_points, ranked, worths
+from ai.turn.choices import closes, listed_as, net_points, plain_points, ranked, worths
 from ai.turn.finish import finish
 from ai.turn.measures import A_WIN, THOROUGH
 from ai.turn.stakes import Terms
@@ -20,7 +20,7 @@ from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import legal_actions
 from farkle.game.notation import spell
 from farkle.game.refusals import deciding
-from farkle.game.state import Offer, State, changed, options
+from farkle.game.state import Offer, State, changed, options, penalty
 from farkle.game.turn_order import contenders
 
 MARKS = (0.005, 0.02, 0.05)  # the win chance lost by a slip, a mistake and a blunder

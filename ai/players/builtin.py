@@ -10,7 +10,7 @@ from ai.players.goals import Goal, score_at_risk
 from ai.players.policy import Policy, Reads
 from ai.turn.measures import MOST_STEPS
 from farkle.game.actions import Bank, Keep
-from farkle.game.state import State, options
+from farkle.game.state import State, options, penalty
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 
@@ -48,7 +48,6 @@ class Simple(Policy):
 
     def usual(self, state: State) -> "Table":
         from ai.players.tables import Liked
-        from ai.turn.choices import penalty
 
         lost = penalty(state) if state.rules.piggyback else 0
         return Liked(state.rules, state.player.loadout, self, self.handicap(state), lost)

@@ -14,7 +14,7 @@ from ai.turn.stakes import LONG_TURN, StakeValues, Terms, for_points, for_the_le
 from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import legal_actions, risks_nothing, safest_first
 from farkle.game.lettering import kinds_of, lettered
-from farkle.game.state import State, options, penalty_points
+from farkle.game.state import State, options, penalty
 from farkle.game.turn_order import contenders, ends_play, next_to_play
 from farkle.rulebook.arithmetic import may_take, penalty_due
 from farkle.rulebook.banking import least_bank
@@ -77,11 +77,6 @@ def handed_on(state: State) -> float:
     following = state.players[next_to_play(state)[0]]
     offered = may_take(state.rules, following, state.minimum or point_step(state.rules))
     return offered / (len(seats) - 1)
-
-
-def penalty(state: State) -> int:
-    """What a farkle now would take off the mover's score."""
-    return penalty_points(state) if penalty_due(state.rules, state.player.farkles) else 0
 
 
 def farkle_cost(state: State) -> float:

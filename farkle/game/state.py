@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from farkle.errors import BadInput
 from farkle.frozen import Frozen
 from farkle.game.actions import Bank, Keep
-from farkle.rulebook.arithmetic import closes, is_last_turn, no_throw_left, pit_binds
+from farkle.rulebook.arithmetic import closes, is_last_turn, no_throw_left, penalty_due, pit_binds
 from farkle.rulebook.badges import at_one_table, check_one_each, starting_score
 from farkle.rulebook.banking import bankable, least_bank, out_of_pit
 from farkle.rulebook.dice import (
@@ -279,6 +279,11 @@ def penalty_points(state: State) -> int:
     """What the farkle penalty takes off the mover's score, once it is due."""
     player = state.player
     return player.score - state.rules.after_penalty(player.score, player.latest_bank)
+
+
+def penalty(state: State) -> int:
+    """What a farkle now would take off the mover's score."""
+    return penalty_points(state) if penalty_due(state.rules, state.player.farkles) else 0
 
 
 def places(state: State) -> list[int | None]:

@@ -19,7 +19,7 @@ from farkle.rooms.carried_over import carried_over
 from farkle.rooms.commands import Again, Command, Name, NewSheet, NextRival, Pause, ThrowDice
 from farkle.rooms.local_file import LocalFile, Previous, Undone
 from farkle.rooms.mode import Mode
-from farkle.rooms.next_rules import NextRules, rules_after, seems_chosen
+from farkle.rooms.next_rules import NextRules, rules_after, seems_chosen, was_chosen
 from farkle.rooms.pausing import check_not_paused, pause_news, paused_after
 from farkle.rooms.referee import LocalPlayer, Referee
 from farkle.rooms.rollers import Roller
@@ -89,8 +89,7 @@ class LocalRoom(Room):
         self._previous: Previous | None = None
         self._undone: tuple[Undone, ...] = ()
         self._paused = False
-        chosen = options.target_chosen
-        self._target_chosen = seems_chosen(setup.rules) if chosen is None else chosen
+        self._target_chosen = was_chosen(setup.rules, options.target_chosen)
         self._full_target = full_game(PRESETS["classic"]).target if setup.kind == "local" else 0
 
     @classmethod

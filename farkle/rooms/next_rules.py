@@ -69,8 +69,11 @@ class NextRules(NamedTuple):
 def rules_after(table: Table, target_chosen: bool | None) -> NextRules:
     """By what its room was told, if anything. A sheet's `target N` is a choice too."""
     first, rules = table.setup.rules, table.state.rules
-    chosen = seems_chosen(first) if target_chosen is None else target_chosen
-    return NextRules(rules, chosen or rules != first)
+    return NextRules(rules, was_chosen(first, target_chosen) or rules != first)
+
+
+def was_chosen(rules: Rules, told: bool | None) -> bool:
+    return seems_chosen(rules) if told is None else told
 
 
 def seems_chosen(rules: Rules) -> bool:

@@ -12,10 +12,14 @@ from farkle.rulebook.shapes import FACES
 Roller = Callable[[int], Dice]  # one with a `draw` method also decides the dice of a loadout
 
 
-def fair_roller(count: int) -> Dice:
-    """One number, whose digits in base 6 are the dice, takes one call to the system."""
-    number = secrets.randbelow(6**count)
+def dice_from(number: int, count: int) -> Dice:
+    """Its lowest digits in base 6. The daily game's dice rest on this, so it may never change."""
     return tuple(sorted([FACES[number // 6**place % 6] for place in range(count)]))
+
+
+def fair_roller(count: int) -> Dice:
+    """One number for all the dice takes one call to the system."""
+    return dice_from(secrets.randbelow(6**count), count)
 
 
 class _Seeded:

@@ -19,11 +19,10 @@ from farkle.game.history import Step
 from farkle.game.notation import spell, spell_lettered
 from farkle.game.position import TurnAlone
 from farkle.game.refusals import purpose_of_minimum
-from farkle.game.state import Player, State, penalty_points, win_or_finish
+from farkle.game.state import Player, State, penalty, penalty_points, win_or_finish
 from farkle.game.table import Corrected, Table, amendment_name
 from farkle.game.turn_order import behind, leaders, score_to_beat
 from farkle.rooms.room import Chat, NewGame, News, Notice
-from farkle.rulebook.arithmetic import penalty_due
 from farkle.rulebook.banking import out_of_pit
 from farkle.rulebook.dice import LETTERS, Loadout, short_name, spell_dice
 from farkle.rulebook.presets import title
@@ -360,8 +359,7 @@ def penalty_in_words(state: State) -> str | None:
 
 
 def _penalty(state: State) -> str | None:
-    cost = penalty_due(state.rules, state.player.farkles) and penalty_in_words(state)
-    return f"a farkle now costs {cost}" if cost else None
+    return f"a farkle now costs {penalty_in_words(state)}" if penalty(state) else None
 
 
 def _minimum(state: State) -> str | None:

@@ -8,7 +8,7 @@ from farkle.errors import IllegalAction
 from farkle.game.actions import Entry
 from farkle.game.history import Step
 from farkle.game.table import Seat, Table
-from farkle.rooms.next_rules import seems_chosen
+from farkle.rooms.next_rules import was_chosen
 from farkle.rooms.referee import Referee
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import NOT_STARTED, CheckGame, News, any_game, find_seat
@@ -67,8 +67,7 @@ class Games:
         self._roster, self._feed, self._chat = roster, feed, chat
         self._roller, self._stopped, self._tell = roller, stopped, tell
         self.set_rules(rules)
-        if room_record.target_chosen is None:
-            room_record.target_chosen = seems_chosen(rules)
+        room_record.target_chosen = was_chosen(rules, room_record.target_chosen)
 
     def set_rules(self, rules: Rules) -> None:
         self.rules = rules

@@ -24,7 +24,7 @@ from farkle.results import Result
 from farkle.rooms.bot_runner import MakeBot
 from farkle.rooms.local import LocalOptions
 from farkle.rooms.mode import Mode
-from farkle.rooms.rollers import fair_roller
+from farkle.rooms.rollers import dice_from, fair_roller
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.presets import DAILY_RULES
 from farkle.rulebook.rules import Dice
@@ -53,8 +53,7 @@ def daily_throw(day: date, steps: Sequence[Step], count: int) -> Dice:
         elif isinstance(step.action, Roll):
             throw += 1
     digest = hashlib.sha256(f"farkle daily {day.isoformat()} {turn} {throw}".encode()).digest()
-    drawn = int.from_bytes(digest, "big")
-    return tuple(sorted(drawn // 6**die % 6 + 1 for die in range(count)))
+    return dice_from(int.from_bytes(digest, "big"), count)
 
 
 def daily_game(name: str, day: date) -> Setup:
