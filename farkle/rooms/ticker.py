@@ -94,6 +94,6 @@ def run_loop(
     new_loop: Callable[[], asyncio.AbstractEventLoop] = asyncio.SelectorEventLoop,
 ) -> T:
     """`asyncio.run`, but not on Windows' usual loop: that one closes a listening socket for good
-    when a connection is reset before it is accepted (CPython issue 93821)."""
+    when a connection is reset before it is accepted."""
     with asyncio.Runner(loop_factory=new_loop) as runner:
         return runner.run(main)

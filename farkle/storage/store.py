@@ -31,7 +31,6 @@ def load(path: Path, warn: Warn) -> Table:
     data = read_bytes(path, LARGEST_SAVE)
     # A power cut can leave zeros where the last moves were. In UTF-16, one may end a character.
     # So, unlike a server's `journal.read`, this takes only zeros at the end as damage.
-    # A server's file never meets an editor, so net/serve/journal.py stops at any zero.
     end = len(data.rstrip(b"\0"))
     end += end % 2
     text = plain_line_ends(decode(data[:end], path)[0])

@@ -50,7 +50,7 @@ class Standing(Struct, frozen=True, gc=False, kw_only=True):
     wins: int = 0  # tonight
     chance: float | None = None
     note: str = ""  # `host`, `away`, `slow link`
-    loadout: tuple[str, ...] = ()  # the names of their own dice; empty for fair dice
+    loadout: tuple[str, ...] = ()  # the names of their dice, A to F; empty for fair dice
     badge: str = ""  # `Eye badge`
     notes: Notes = Notes()
 

@@ -31,9 +31,8 @@ from net.wire.protocol import Breach, Claim, Copy, Fetch, Hello, Point, Shared
 
 def wins(one: Claim, other: Claim) -> bool:
     """If two copies are level, neither wins, and so the host keeps its own."""
-    one = _dated_as(one, other)
     by_sharing = wins_by_sharing(one, other)
-    return _end(one) > _end(other) if by_sharing is None else by_sharing
+    return _end(_dated_as(one, other)) > _end(other) if by_sharing is None else by_sharing
 
 
 def wins_by_sharing(one: Claim, other: Claim) -> bool | None:

@@ -78,7 +78,7 @@ def read(path: Path) -> Contents:
     """Raises BadInput. What a power cut or a full disk left of a last line is cut off.
     Unlike a save in `store.load`, this has been through no editor, so any zero byte is damage."""
     found = read_bytes(path, store.LARGEST_SAVE)
-    data = found.partition(b"\0")[0]  # unlike a save in `store.load`, it is never UTF-16
+    data = found.partition(b"\0")[0]
     data = data[: data.rfind(b"\n") + 1]
     line, said, games = _sorted_out(data)
     try:

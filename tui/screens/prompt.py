@@ -203,7 +203,7 @@ class Prompt(Completer):
         if self.held and session.awaiting_dice:
             return Text("Your move waits here. Press Enter when you see your dice.", "warning")
         picker, seen = self.picker, self._preview()
-        picked = seen.key if seen and not self.line.text else ""
+        picked = seen.key if seen and not (self.line.text or picker.pick) else ""
         if picked and (why := refused_picks(session.table.state).get(picked)):
             return styled(why)
         if picker.button and not seen:
