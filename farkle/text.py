@@ -123,6 +123,11 @@ def find_name(typed: str, names: Sequence[str], numbered: int = 0) -> int:
     raise nobody_called(typed, names)
 
 
+def or_the_only(typed: str, names: Sequence[str]) -> str:
+    """The name may be left out where there is only one to choose."""
+    return names[0] if len(names) == 1 and not typed.strip() else typed
+
+
 def nobody_called(name: str, names: Sequence[str]) -> IllegalAction:
     here = listed(names[:12])
     return IllegalAction(f"Nobody here is called {quoted(name.strip())}. The names are {here}.")

@@ -15,7 +15,7 @@ from ai.players.policy import Policy
 from ai.players.tables import BANK, THROW
 from ai.turn.flow import UNHEARD_OF
 from ai.turn.graph import FULL, TurnGraph, turn_graph
-from ai.turn.move_order import keep_order, move_order
+from ai.turn.move_order import edge_order, move_order
 from farkle.game.actions import Farkle
 from farkle.game.engine import apply
 from farkle.game.state import Player, State, nameless_game
@@ -40,7 +40,7 @@ def _plays(graph: TurnGraph, orders: Array, after: Ints, may_bank: Array) -> tup
         for kind in (THROW, BANK)
     )
     banks = may_bank & (banking > throwing)
-    ties = keep_order(graph.points, graph.left[graph.leads_to], graph.leads_to)
+    ties = edge_order(graph.points, graph.left[graph.leads_to], graph.leads_to)
     edges = graph.preferred(np.lexsort((ties, np.where(banks, banking, throwing))).argsort())
     return edges, banks[edges]
 

@@ -1,6 +1,7 @@
 """Whether a game can be played at all by those who are seated for it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from ai.players.endless import check_reachable, may_never_end
 from ai.players.registry import needs_solution
@@ -10,23 +11,24 @@ from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 
 
-def needs_checking(rules: Rules, seats: Sequence[Seat]) -> bool:
-    """Could `check_game` find a fault? This is quick, where that may not be."""
-    return may_never_end(rules, _loadouts(seats)) or _solves(seats)
+def checks_for(rules: Rules, seats: Sequence[Seat]) -> list[Callable[[], None]]:
+    """Those that could find a fault in this game. Listing them is quick, where they may not be."""
+    loadouts = [seat.loadout for seat in seats] or [()]
+    checks: list[Callable[[], None]] = []
+    if may_never_end(rules, loadouts):
+        checks.append(partial(check_reachable, rules, loadouts))
+    if any(seat.bot and needs_solution(seat.bot) for seat in seats):
+        checks.append(partial(_check_solvable, rules, loadouts))
+    return checks
 
 
 def check_game(rules: Rules, seats: Sequence[Seat]) -> None:
     """Raises BadInput if this game could not end, or is too large for a bot that must solve it."""
-    check_reachable(rules, _loadouts(seats))
-    if _solves(seats):
-        from ai.chances.contest import check_size
-
-        check_size(nameless_game(rules, len(seats), _loadouts(seats)))
+    for check in checks_for(rules, seats):
+        check()
 
 
-def _loadouts(seats: Sequence[Seat]) -> list[Loadout]:
-    return [seat.loadout for seat in seats] or [()]
+def _check_solvable(rules: Rules, loadouts: Sequence[Loadout]) -> None:
+    from ai.chances.contest import check_size
 
-
-def _solves(seats: Sequence[Seat]) -> bool:
-    return any(seat.bot and needs_solution(seat.bot) for seat in seats)
+    check_size(nameless_game(rules, len(loadouts), loadouts))

@@ -13,7 +13,7 @@ from ai.compute.rounding import ceil_div
 from ai.players.goals import Goal
 from ai.players.tables import BANK, TAKE, THROW, Table, deciding, rank_of
 from ai.turn.graph import FULL, Edge, turn_graph
-from ai.turn.move_order import keep_order
+from ai.turn.move_order import edge_order
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
 from farkle.game.engine import legal_actions
 from farkle.game.state import Player, State, changed
@@ -88,7 +88,7 @@ def _ways(
     ways = []
     for keep in (move for move in legal_actions(state) if isinstance(move, Keep)):
         edge = graph.edge_of(state, keep)
-        order = keep_order(edge.points, int(graph.left[edge.node]), edge.node), edge.may_bank
+        order = edge_order(edge.points, int(graph.left[edge.node]), edge.node), edge.may_bank
         ways.append(Way(edge, order, keep, Bank(keep.dice, keep.which)))
     return ways
 

@@ -20,10 +20,8 @@ def may_never_end(rules: Rules, loadouts: Sequence[Loadout]) -> bool:
     return bool(rules.farkle_penalty) and not known_to_end
 
 
-def check_reachable(rules: Rules, loadouts: Sequence[Loadout] = ((),)) -> None:
+def check_reachable(rules: Rules, loadouts: Sequence[Loadout]) -> None:
     """Raises BadInput, unless some seat's dice can. The quick bot settles nearly every case."""
-    if not may_never_end(rules, loadouts):
-        return
     trials = product((Myopic(), Solved()), dict.fromkeys(loadouts))
     if not any(_gets_there(rules, bot, loadout) for bot, loadout in trials):
         raise BadInput(

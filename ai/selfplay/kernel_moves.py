@@ -121,7 +121,7 @@ def _first(
     """The first in the tables of the plays that leave at `most` this stake, and its closing order.
 
     The choice is 128 for a bank, plus 127 less the play's place, since plays are listed by their
-    `keep_order`. Far from a goal, nothing here is a branch.
+    `edge_order`. Far from a goal, nothing here is a branch.
     """
     closing, best = 0, -1
     for play in plays[: len(plays) if game.closing else 0]:

@@ -5,9 +5,10 @@ The kernel compiles these, and Python calls them too.
 
 from typing import Any
 
-from ai.turn.move_order import LEFT_BITS, NODE_BITS, keep_order
+from ai.turn.move_order import NODE_BITS, edge_order
+from farkle.rulebook.arithmetic import LEFT_BITS
 
-# A play is an edge of the turn graph: its `keep_order`, over these flags.
+# A play is an edge of the turn graph: its `edge_order`, over these flags.
 BANKS, MAY_BANK, WINS, MUST_BANK, NO_LANDING = 1, 2, 4, 8, 16
 FARKLE = BANKS  # a turn that ends with nothing
 NODE_SHIFT = 5
@@ -25,7 +26,7 @@ def play_of(
 ) -> Any:
     """Of numbers, or of arrays of them."""
     flags = WINS * wins + MAY_BANK * may_bank + MUST_BANK * must_bank + NO_LANDING * (1 - may_land)
-    return keep_order(steps, left, node) << NODE_SHIFT | flags
+    return edge_order(steps, left, node) << NODE_SHIFT | flags
 
 
 def steps_of(play: int) -> int:

@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 
 from ai.compute.arrays import Array
 from ai.turn.keep_table import Facts, decoded, keeps_of
-from ai.turn.measures import A_WIN
+from ai.turn.measures import won_as
 from ai.turn.throws import NO_EDGE, Throws, descending, distinct_rows, throws_of_equal_dice
 from farkle.game.actions import Bank, Keep
 from farkle.game.lettering import lettered
@@ -266,7 +266,7 @@ class TurnGraph:
     @property
     def paid(self) -> Array:
         """By edge: its points, with a winning hand as A_WIN more."""
-        return np.asarray(self.points + A_WIN * self.wins)
+        return np.where(self.wins, won_as(self.points), self.points)
 
     def steps(self, most: int) -> Array:
         """By edge: its points in steps, up to `most`."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 from ai.compute.rounding import ceil_div
 
@@ -70,3 +71,8 @@ def root(miss: Callable[[float], float], guess: float, within: float, least: flo
         now = miss(better := guess - before / slope)
         guess, before, slope = better, now, max((now - before) / (better - guess), least)
     return guess
+
+
+def won_as(stake: Any, cap: int = 0) -> Any:
+    """The points that count for a winning hand which leaves this stake, or these stakes."""
+    return cap or stake + A_WIN

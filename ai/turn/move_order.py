@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from ai.compute.arrays import Array
+from farkle.rulebook.arithmetic import keep_order
 
 NODE_BITS = 13  # are enough to number any turn graph's nodes
-LEFT_BITS = 3  # and to count the dice that are left
 
 
 def in_order(worths: Array) -> Array:
@@ -21,9 +21,6 @@ def move_order(order: Any, banks: Any) -> Any:
     return order << 1 | banks
 
 
-def keep_order(points: Any, left: Any, node: Any) -> Any:
-    """Of moves that still tie, the greatest is taken: the most points, then the fewest dice.
-
-    That is the order of `keeps`, which sorts dice without numpy, as one number.
-    """
-    return (points << LEFT_BITS | left) << NODE_BITS | node
+def edge_order(points: Any, left: Any, node: Any) -> Any:
+    """Of moves that still tie, the greatest is taken: by `keep_order`, and then by its node."""
+    return keep_order(points, left) << NODE_BITS | node

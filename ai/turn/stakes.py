@@ -26,10 +26,9 @@ from ai.compute.arrays import Array, Floats, Ints
 from ai.compute.rounding import bank_steps, ceil_div
 from ai.turn.graph import FULL, MOST_POLICIES, TurnGraph, turn_graph
 from ai.turn.high_stakes import high_stakes
-from ai.turn.measures import A_WIN, QUICK, root, stake_grid
-from ai.turn.move_order import keep_order
+from ai.turn.measures import A_WIN, QUICK, root, stake_grid, won_as
 from farkle.errors import BadInput
-from farkle.rulebook.arithmetic import fits, forced_order
+from farkle.rulebook.arithmetic import fits, forced_order, keep_order
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
@@ -66,7 +65,7 @@ def counts_at_the_cap(
 @lru_cache(maxsize=16)
 def greedy_order(graph: TurnGraph) -> Ints:
     """Ranks the edges: a winning hand, and then by `keep_order`."""
-    order = keep_order(graph.points, graph.left[graph.leads_to], 0)
+    order = keep_order(graph.points, graph.left[graph.leads_to])
     return np.argsort(np.lexsort((order, graph.wins)))
 
 
@@ -229,7 +228,7 @@ class StakeValues:
                     ended &= counts_at_the_cap(terms, after, banking > -np.inf, may_land, spent)
                 throwing[ended] = banking[ended] = self._capped
         if len(won):
-            throwing[won] = banking[won] = self._capped if terms.cap else after[won] + A_WIN
+            throwing[won] = banking[won] = self._pays(np.asarray(won_as(after[won], terms.cap)))
         return throwing, banking
 
     def _given_away(self, stakes: Ints, nodes: Ints) -> Floats:
@@ -240,10 +239,9 @@ class StakeValues:
 
     def banked(self, stakes: Ints) -> Ints:
         """By [edge, stake before it]: the points that a turn ending there counts for."""
-        points: Ints = self.graph.paid[:, None] + stakes
-        if cap := self.terms.cap:
-            return np.where(self.graph.wins[:, None], cap, np.minimum(points, cap))
-        return points
+        points, cap = self.graph.points[:, None] + stakes, self.terms.cap
+        counted = np.minimum(points, cap) if cap else points
+        return np.where(self.graph.wins[:, None], won_as(points, cap), counted)
 
     def look_ahead(self, stakes: Ints) -> Floats:
         """By [node, stake], worked out afresh from the stakes above."""

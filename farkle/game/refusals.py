@@ -137,7 +137,7 @@ def _past_the_target(state: State, excess: int) -> str:
 
 def bad_bank(state: State, dice: Dice, paid: Score) -> str:
     """Why these dice can't be banked. Call it only if `is_bankable` says so."""
-    if barred := why_no_bank(state.own_rules, state.showing, dice, wins=paid.wins):
+    if barred := why_no_bank(state.own_rules, state.showing, dice, paid):
         return f"{barred} {_instead(state)}"
     return _too_few(state, state.stake + paid.points)
 
@@ -189,8 +189,7 @@ def bad_total(state: State, points: int) -> str | None:
         return f"{_too_few(state, points)} For a turn that fell short, type 0."
     if not (gain or state.showing or state.taken):
         # With real dice, a player who has kept may still decide not to throw.
-        kept = state.kept[-1] if state.kept else state.last_throw
-        return why_no_bank(state.own_rules, state.last_throw, kept)
+        return _why_not_last_keep(state)
     if _can_end_on(state, gain):
         return None
     if state.showing:
@@ -229,11 +228,20 @@ def _can_end_on(state: State, gain: int) -> bool:
     return can_gain(rules, count, gain, state.sets, to_win=wins, used=state.throws_used)
 
 
+def _why_not_last_keep(state: State) -> str | None:
+    """The sets to which that keep may have added are no longer known, so any that fits will do."""
+    rules, throw = state.own_rules, state.last_throw
+    kept = state.kept[-1] if state.kept else throw
+    readings = (worth(rules, kept, sets) for sets in possible_sets(rules, len(throw)))
+    paid = next(filter(None, readings), None)
+    return why_no_bank(rules, throw, kept, paid) if paid else None
+
+
 def _leads_to(state: State, dice: Dice, paid: Score, gain: int) -> bool:
     rules = state.own_rules
     wins, used = gain == state.points_to_go, state.throws_used + 1
     if paid.points == gain:
-        return not why_no_bank(rules, state.showing, dice, wins=wins)
+        return wins or not why_no_bank(rules, state.showing, dice, paid)
     grown = sets_after(rules, state.sets, paid)
     left, sets = left_after(state.dice_left - len(dice), rules.dice, grown)
     return can_gain(rules, left, gain - paid.points, sets, to_win=wins, used=used)

@@ -12,11 +12,17 @@ INSTANT, LAST_TURN, FINISH_ROUND = range(3)
 NO_BUMP, BUMP_SWAP, BUMP_LAST = -1, -2, -3  # any other bump is the score to fall to
 LATEST_BANK = -1  # any other penalty is points
 WHOLE_SCORE = 1 << 29  # more points than any score, with room to add two in 32 bits
+LEFT_BITS = 3  # are enough to count the dice that are left
 
 
 def fits(points: Any, room: Any, may_land: Any, wins: Any) -> Any:
     """Does an exact finish that leaves this much room allow a keep?"""
     return (points < room + may_land) | wins
+
+
+def keep_order(points: Any, dice_left: Any) -> Any:
+    """Of keeps that otherwise tie, the greatest is first: the most points, then the fewest dice."""
+    return points << LEFT_BITS | dice_left
 
 
 def forced_order(wins: Any, points: Any, dice_left: Any) -> Any:

@@ -3,10 +3,8 @@
 from collections.abc import Iterable, Mapping
 
 from farkle.rulebook.arithmetic import minimum_bank, way_out
-from farkle.rulebook.confirming import to_confirm
-from farkle.rulebook.dice import JOKER
 from farkle.rulebook.rules import Dice, Rules, is_in_force
-from farkle.rulebook.scoring import Score, faces_of, worth
+from farkle.rulebook.scoring import Score, unconfirmed
 from farkle.rulebook.values import Pits
 
 # Each key that is a condition on banking, and what a last throw that it leaves with no bank has.
@@ -53,16 +51,16 @@ def opening_matters(rules: Rules) -> bool:
     return least_bank(rules, opened=False) > least_bank(rules, opened=True)
 
 
-def why_no_bank(rules: Rules, throw: Dice, kept: Dice, *, wins: bool = False) -> str | None:
+def why_no_bank(rules: Rules, throw: Dice, kept: Dice, paid: Score) -> str | None:
     """Why these dice from this throw may be kept but not banked, whatever is at stake.
 
-    A keep that `wins` the game on the spot needs no bank, so nothing bars it.
+    A keep that wins the game on the spot needs no bank, so nothing bars it.
     """
-    if wins:
+    if paid.wins:
         return None
     if rules.hot_dice == "must" and len(kept) == len(throw):
         return "Hot dice must be thrown again under these rules."
-    if rules.confirm and (hand := to_confirm(rules.confirm, _as_played(rules, kept))):
+    if hand := unconfirmed(rules, paid):
         return f"You can't bank {hand} until you have thrown again."
     if rules.bank_dice != "any" and (left := len(throw) - len(kept)) > rules.bank_dice:
         return f"You can bank only {with_dice_left(rules)}, and that leaves {left}."
@@ -76,12 +74,6 @@ def with_dice_left(rules: Rules) -> str:
     return f"with {rules.bank_dice} dice or fewer left" if rules.bank_dice else "with hot dice"
 
 
-def _as_played(rules: Rules, kept: Dice) -> Dice:
-    """The faces, with each joker as the one that it stands for."""
-    paid = worth(rules, kept) if JOKER in kept else None
-    return faces_of(paid) if paid else kept
-
-
 def limits_banks(rules: Rules) -> bool:
     """Is there a condition on banking, besides a least bank and hot dice?"""
     return bool(conditions_on_banks(rules))
@@ -93,7 +85,7 @@ def conditions_on_banks(rules: Rules) -> list[str]:
 
 def may_bank(rules: Rules, throw: Dice, kept: Dice, paid: Score) -> bool:
     """May this keep be banked, if the stake is enough?"""
-    return not why_no_bank(rules, throw, kept, wins=paid.wins)
+    return not why_no_bank(rules, throw, kept, paid)
 
 
 def might_bank(rules: Rules, kept: Dice, paid: Score, others: Iterable[Dice]) -> bool:
@@ -108,7 +100,7 @@ def is_enough(paid: Score, short: int) -> bool:
 
 def is_bankable(rules: Rules, throw: Dice, kept: Dice, paid: Score, short: int) -> bool:
     """On a stake that is `short` of the least bank."""
-    return is_enough(paid, short) and not why_no_bank(rules, throw, kept, wins=paid.wins)
+    return is_enough(paid, short) and may_bank(rules, throw, kept, paid)
 
 
 def bankable(

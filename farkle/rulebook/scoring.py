@@ -8,7 +8,7 @@ from itertools import combinations
 from types import MappingProxyType
 from typing import TypeVar
 
-from farkle.rulebook.arithmetic import fits, forced_order
+from farkle.rulebook.arithmetic import fits, forced_order, keep_order
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import (
     JOKER,
@@ -86,10 +86,11 @@ def keeps(
     """Every legal keep from a throw: the one that pays most first, and on a tie the fewest dice.
 
     `points_to_go` is what may still be scored under an exact finish. A keep that wins is first.
-    `keep_order`, in ai/, gives the same order to arrays of edges.
     """
-    scored = list(_scoring_keeps(rules, throw, sets, points_to_go))
-    scored.sort(key=lambda keep: (not keep[1].wins, -keep[1].points, len(keep[0]), keep[0]))
+    scored = sorted(
+        _scoring_keeps(rules, throw, sets, points_to_go),
+        key=lambda k: (not k[1].wins, -keep_order(k[1].points, len(throw) - len(k[0])), k[0]),
+    )
     if rules.keep_all and scored:
         orders = [forced_order(p.wins, p.points, len(throw) - len(dice)) for dice, p in scored]
         scored = [scored[orders.index(max(orders))]]
@@ -168,11 +169,16 @@ def why_no_landing(rules: Rules, paid: Score) -> str | None:
     """Why this keep may not end an exact finish, though it pays just what is needed."""
     if paid.wins or not limits_landings(rules):
         return None
-    if hand := to_confirm(rules.confirm, faces_of(paid)):
+    if hand := unconfirmed(rules, paid):
         return (
             f"You can't finish with {hand}: you would have to throw again, and go past the target."
         )
     return None
+
+
+def unconfirmed(rules: Rules, paid: Score) -> str | None:
+    """The name of a hand in this keep after which `confirm` asks for another throw."""
+    return to_confirm(rules.confirm, faces_of(paid)) if rules.confirm else None
 
 
 def is_toxic(rules: Rules, throw: Dice) -> bool:

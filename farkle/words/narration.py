@@ -72,8 +72,8 @@ def result(state: State) -> str:
 
 def wins_the_game(state: State) -> str:
     """A position that was given with no scores may be at any table."""
-    alone = state.alone and not isinstance(state, TurnAlone)
-    return "finishes the game" if alone else "wins the game"
+    verb = "win" if isinstance(state, TurnAlone) else win_or_finish(state.players)
+    return {"win": "wins the game", "finish": "finishes the game"}[verb]
 
 
 def whom_it_bumps(step: Step) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from farkle.errors import IllegalAction
 from farkle.rooms.room import Notice
 from farkle.rooms.status import Wish, news_of
-from farkle.text import find_name, unused_name
+from farkle.text import find_name, or_the_only, unused_name
 from net.door.connections import Connections, Peer
 from net.door.marks import address_mark
 from net.door.verdict import Ask
@@ -45,6 +45,7 @@ def _asker(peer: Peer, hello: Hello) -> tuple[str, str]:
 class Requests:
     def __init__(self, connections: Connections, tell: Callable[[Notice], None]) -> None:
         self._connections, self._tell = connections, tell
+        self.tell_cohosts: Callable[[str], None] = lambda news: None
         self._waiting: list[Request] = []  # the oldest first
         self._granted: dict[tuple[str, str], Request] = {}
         self._declined: dict[str, float] = {}  # until when, by token or by address
@@ -86,12 +87,13 @@ class Requests:
         return ""
 
     def announce(self) -> None:
-        """Tell the host of new requests. When they come too fast, one line names several."""
+        """Tell those in charge of new requests. When they come too fast, one line names several."""
         new = self._waiting and [request for request in self._waiting if not request.announced]
         if new and self._notices.spend(self._connections.now()):
             wishes = [each.wish for each in sorted(new, key=lambda each: not each.peer.with_code)]
             news = news_of(wishes, len(self._waiting), new[0].peer.address)
             self._tell(Notice(news, warning=True))
+            self.tell_cohosts(news_of(wishes, len(self._waiting)))
             for request in new:
                 request.announced = True
 
@@ -164,9 +166,7 @@ class Requests:
     def _find(self, typed: str) -> Request:
         if not self._waiting:
             raise IllegalAction("Nobody is asking to be let in. They ask by joining the table.")
-        if len(self._waiting) == 1 and not typed.strip():
-            return self._waiting[0]
-        return self._waiting[find_name(typed, self.names)]
+        return self._waiting[find_name(or_the_only(typed, self.names), self.names)]
 
     def _dismiss(self, request: Request, reason: str) -> None:
         self._waiting.remove(request)

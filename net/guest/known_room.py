@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from farkle.game.history import Step
 from farkle.game.table import Table
-from farkle.rooms.room import News, Notice
-from farkle.rooms.status import Lobby, news_of
+from farkle.rooms.room import News
+from farkle.rooms.status import Lobby
 from farkle.rooms.tally import Tally
 from farkle.storage.config import LONGEST_PACE, PACE
 from net.guest.checks import read_roll_call, read_rules
@@ -115,8 +115,6 @@ class KnownRoom:
         self.lobby = lobby = read_roll_call(roll, earlier.rules)
         if self.table is None and lobby.seats is None:  # the game that filled them is on its way
             self.lobby = replace(lobby, seats=earlier.seats)
-        if new := [wish for wish in lobby.wishes if wish.name not in earlier.asking]:
-            self._tell(Notice(news_of(new, len(lobby.wishes)), warning=True))
         self.watching, self._paused = self.name in lobby.watchers, roll.paused
         self.hints = self.hints if roll.hints is None else roll.hints
         self._tally = read_tally(roll.tally or Tally())

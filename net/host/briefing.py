@@ -16,7 +16,7 @@ from net.host.roster import Person, Roster
 from net.host.succession import Succession
 from net.wire import limits
 from net.wire.encoding import encode
-from net.wire.protocol import VERSION, Backup, Contact, Probe, RollCall, Summary, Welcome
+from net.wire.protocol import VERSION, Backup, Contact, Note, Probe, RollCall, Summary, Welcome
 
 _GAP = 0.25  # seconds; changes to the lobby that come closer than this are sent together
 
@@ -43,6 +43,7 @@ class Briefing:
         self._remember = remember
         self._next_at = 0.0
         self._told_asking: tuple[str, ...] = ()
+        door.requests.tell_cohosts = self._tell_cohosts
 
     @property
     def asking(self) -> tuple[str, ...]:
@@ -171,6 +172,13 @@ class Briefing:
                 self._connections.send(peer, whole)
             else:
                 self._connections.send(peer, lines[peer.with_code])
+
+    def _tell_cohosts(self, news: str) -> None:
+        """The roll call goes first, so that they can answer at once. A phone's scene has it."""
+        if peers := [p.peer for p in cohosts(self._roster) if p.peer and not p.peer.phone]:
+            self._call_roll()
+            for peer in peers:
+                self._connections.send(peer, Note(news, warning=True))
 
     def back_up(self, peers: Iterable[Peer]) -> None:
         if nearby := [peer for peer in peers if peer.nearby]:

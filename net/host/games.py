@@ -8,10 +8,11 @@ from farkle.errors import IllegalAction
 from farkle.game.actions import Entry
 from farkle.game.history import Step
 from farkle.game.table import Seat, Table
+from farkle.rooms.carried_over import as_allowed
 from farkle.rooms.next_rules import was_chosen
 from farkle.rooms.referee import Referee
 from farkle.rooms.rollers import Roller
-from farkle.rooms.room import NOT_STARTED, CheckGame, News, any_game, find_seat
+from farkle.rooms.room import NOT_STARTED, CheckGame, News, any_game, check_next_game, find_seat
 from farkle.rooms.status import has_a_vote, most_seats
 from farkle.rooms.tally import Tally
 from farkle.rulebook.badges import wearing_named
@@ -20,7 +21,7 @@ from farkle.rulebook.plain import to_plain
 from farkle.rulebook.rules import Rules
 from net.host.chat import ChatQueue
 from net.host.feed import Feed
-from net.host.roster import Person, Roster, check_brought
+from net.host.roster import Person, Roster
 from net.wire.limits import GAME_LENGTH, Clock, Stopwatch
 from net.wire.options import HostOptions
 from net.wire.protocol import Claim, RoomRecord, Shared
@@ -125,18 +126,23 @@ class Games:
         """In the latest game, so that it stays theirs if they go."""
         return person in self.people and not (person.bot or person.watching)
 
-    def seats_with(self, seat: Seat, owner: Person | None = None) -> list[Seat]:
-        """The next game's, with this one in its `owner`'s place, or else as a newcomer's."""
+    def check_seat(self, seat: Seat, owner: Person | None = None) -> None:
+        """Raises BadInput, unless the next game could be played with this seat in its `owner`'s
+        place, or else as a newcomer's."""
         playing = self.next_seated
         seats = [seat if player is owner else player.seat for player in playing]
-        return seats if owner in playing else [*seats[: self.seats - 1], seat]
+        seats = seats if owner in playing else [*seats[: self.seats - 1], seat]
+        # Another's dice must not stand in the way: `make_ready` replaces any that don't suit.
+        seats = [
+            each if each is seat else as_allowed(each, self.rules, lambda why: None)
+            for each in seats
+        ]
+        check_next_game(self.rules, seats, self.check_game)
 
     def equip(self, person: Person, dice: Loadout, badge: str | None) -> None:
         """However a player or a newcomer comes by them. Raises BadInput, and then has changed
         nothing, unless the next game could be played with these dice and this badge."""
-        check_brought(self.rules, dice, badge)
-        seat = Seat(person.name, None, wearing_named(dice, badge))
-        self.check_game(self.rules, self.seats_with(seat, person))
+        self.check_seat(Seat(person.name, None, wearing_named(dice, badge)), person)
         person.loadout, person.badge = dice, badge
 
     @property

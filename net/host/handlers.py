@@ -18,7 +18,7 @@ from farkle.rooms.room import Chat, check_next_game, check_over
 from farkle.rooms.status import HINTS_ON
 from farkle.rulebook.presets import title
 from farkle.storage.catalogue import parse_loadout
-from farkle.text import listed, one_line
+from farkle.text import listed, one_line, or_the_only
 from farkle.words.narration import tell_loadout
 from net.host.admission import forget_the_absent
 from net.host.cohosts import cohosts, put_in_charge
@@ -181,8 +181,7 @@ def _add_bot(command: commands.AddBot, host: HostCore, asker: Person) -> None:
         raise IllegalAction("A bot from a Python file can only be seated at the host's keyboard.")
     try:
         host.check_bot(command.bot)
-        seat = host.roster.seat_for(command.bot, host.games.rules)
-        host.games.check_game(host.games.rules, host.games.seats_with(seat))
+        host.games.check_seat(host.roster.seat_for(command.bot, host.games.rules))
     except BadInput as error:
         raise IllegalAction(str(error)) from None
     host.seating.seat_bot(command.bot)
@@ -243,10 +242,8 @@ def _cohost(command: commands.Cohost, host: HostCore, asker: Person) -> None:
 def _pass_table(command: commands.PassTable, host: HostCore, asker: Person) -> None:
     if host.on_a_server:
         raise IllegalAction('This table stays on its server. To share running it, type "cohost".')
-    heirs, name = host.briefing.lobby.heirs, command.name
-    if len(heirs) == 1 and not name.strip():
-        name = heirs[0]
-    person = host.games.find(name)
+    heirs = host.briefing.lobby.heirs
+    person = host.games.find(or_the_only(command.name, heirs))
     contact = host.succession.contact_of(person.pin)
     if not contact or person.name not in heirs:
         others = f"It could go to {listed(heirs, 'or')}." if heirs else "Nobody here can take it."

@@ -17,6 +17,7 @@ from farkle.rooms.seats import with_loadouts
 from farkle.rooms.status import most_seats
 from farkle.rooms.ticker import Ticker
 from farkle.rulebook.dice import Badge, Loadout
+from farkle.rulebook.plain import to_plain
 from farkle.rulebook.rules import Rules
 from farkle.text import player_name
 from net.files.private_file import HostFile
@@ -34,10 +35,11 @@ def seat_first_players(
     first: str | None,
     badges: Sequence[Badge | None] = (),
     check_game: CheckGame = any_game,
+    target_chosen: bool | None = None,
 ) -> None:
-    """Seat the bots after the people in a new table's file. `loadouts` and `badges` go to the
-    seats in order, and so any that are left over go to guests. Raises BadInput, unless the game
-    could be played once the guests have come."""
+    """Put the first game into a new table's file, with the bots after the people. `loadouts` and
+    `badges` go to the seats in order, and so any that are left over go to guests. Raises BadInput,
+    unless the game could be played once the guests have come."""
     roster = Roster(private.holders)
     taken, starts_at = len(roster.players) + len(bots), private.options.seats
     check_seats_for(taken, "players, counting the bots", most := most_seats(starts_at))
@@ -51,6 +53,7 @@ def seat_first_players(
         player.loadout, player.badge = tuple(seat.loadout), seat.badge
     private.night.badges = [seat.badge for seat in seats[taken : len(badges)]]
     private.holders = roster.holders
+    private.night.rules, private.night.target_chosen = to_plain(rules), target_chosen
     private.night.first = first and player_name(first)
     private.night.loadouts = list(loadouts[taken:])
 

@@ -286,8 +286,7 @@ class HostRoom(SharedRoom):
         check_free(save)
         me = protocol.SavedPerson(new_name(name), host=True, watching=watch, wants_seat=not watch)
         private = new_host_file(checked_options(options), (me,))
-        private.night.target_chosen = target_chosen
-        seat_first_players(private, rules, bots, loadouts, first, badges, check_game)
+        seat_first_players(private, rules, bots, loadouts, first, badges, check_game, target_chosen)
         room = cls(rules, private, make_bot, roller, save, check_game)
         for bot in bots:
             room._bots.get(bot)

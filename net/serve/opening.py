@@ -61,13 +61,19 @@ def _game_file(wanted: NewTable, rules: Rules, thinking: Thinking, *, owner: boo
     server = unseated_host("Server", [opener])
     file = new_host_file(_options(wanted.options, owner=owner), (opener, server))
     file.web_code = new_link_secret()
-    file.night.rules, file.night.target_chosen = to_plain(rules), wanted.target_chosen
     for bot in wanted.bots:
         thinking.make_bot(bot)
     loadouts = [parse_loadout(text, rules) for text in wanted.loadouts]
     badges = as_badges(rules, wanted.badges, MOST_SEATS)
     seat_first_players(
-        file, rules, wanted.bots, loadouts, wanted.first, badges, thinking.check_game
+        file,
+        rules,
+        wanted.bots,
+        loadouts,
+        wanted.first,
+        badges,
+        thinking.check_game,
+        wanted.target_chosen,
     )
     return file
 

@@ -9,7 +9,7 @@ from functools import partial
 from typing import TypeVar
 
 from ai.players import registry
-from ai.players.checks import check_game, needs_checking
+from ai.players.checks import check_game, checks_for
 from ai.solver.grid import hold_to
 from farkle.errors import BadInput, FarkleError
 from farkle.game.actions import Decision
@@ -145,5 +145,5 @@ def _is_ordinary(state: State) -> bool:
 
 
 def _check_game(rules: Rules, seats: Sequence[Seat]) -> None:
-    if needs_checking(rules, seats):
+    if checks_for(rules, seats):
         check_once(check_game, rules, tuple(seats))

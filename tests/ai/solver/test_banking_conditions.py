@@ -28,7 +28,7 @@ def settings(request, monkeypatch):
         monkeypatch.setattr(
             module,
             "why_no_bank",
-            lambda _, *dice, wins=False: "No." if barred(*dice) and not wins else None,
+            lambda _, throw, kept, paid: "No." if barred(throw, kept) and not paid.wins else None,
         )
     return f"dice=3 scoring.three_ones={1150 + 50 * list(BARRED).index(request.param)}"
 

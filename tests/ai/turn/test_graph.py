@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ai.turn.graph import FULL, turn_graph
-from ai.turn.move_order import keep_order
+from ai.turn.move_order import edge_order
 from ai.turn.stakes import greedy_order
 from ai.turn.throws import NO_EDGE
 from farkle import Keep, Roll, apply, legal_actions, load_rules, new_game
@@ -89,6 +89,6 @@ def test_the_engine_the_graph_and_the_bots_put_keeps_in_one_order():
     for throw, _ in throws(rules.dice):
         state = changed(start, showing=throw)
         edges = [graph.edge_of(state, Keep(dice)) for dice in keeps(rules, throw)]
-        by_bots = [keep_order(edge.points, int(graph.left[edge.node]), 0) for edge in edges]
+        by_bots = [edge_order(edge.points, int(graph.left[edge.node]), 0) for edge in edges]
         for order in (by_bots, [greedy[edge] for edge in edges]):
             assert order == sorted(order, reverse=True)

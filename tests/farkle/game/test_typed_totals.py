@@ -23,7 +23,9 @@ def barring(monkeypatch):
     def bar(barred, **changes):
         for module in (banking, refusals):
             monkeypatch.setattr(
-                module, "why_no_bank", lambda _, *dice, wins=False: "No." if barred(*dice) else None
+                module,
+                "why_no_bank",
+                lambda _, throw, kept, paid: "No." if barred(throw, kept) else None,
             )
         return replace(load_rules("classic"), target=next(TARGETS), **changes)
 

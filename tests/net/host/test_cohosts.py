@@ -11,6 +11,7 @@ from net.guest.checks import read_roll_call
 from net.host.cohosts import PATIENCE
 from net.host.roster import Roster
 from net.web.controls import ControlPanel
+from net.wire import limits
 from net.wire.protocol import VERSION, RollCall
 from tests.net.door.test_door import phone
 from tests.net.rig import ROOM_CODE, HostRig, line
@@ -124,6 +125,28 @@ def test_a_cohost_is_warned_of_an_asker_who_was_removed():
             lobby.wishes[0].news()
             == "Cy, who seems to be someone that was removed, asks to come in."
         )
+
+
+def test_a_cohost_hears_of_requests_as_often_as_the_host_but_of_no_address(monkeypatch):
+    monkeypatch.setattr(limits, "REQUEST_NEWS", limits.Rate(1 / 2, 1))
+    rig = unseated()
+    bob, cy = rig.join("Bob"), rig.join("Cy")
+    rig.host.obey(Lock(True))
+
+    def told(visitor):
+        return [note["text"] for note in visitor.got("note") if "come in. To" in note["text"]]
+
+    for n, name in enumerate(("Di", "Ed", "Flo")):
+        asker = rig.connect(f"192.168.1.{50 + n}")
+        asker.peer.with_code = True
+        asker.say("hello", version=VERSION, name=name, token=str(n) * 32)
+    assert [wish["name"] for wish in bob.got("lobby")[-1]["wishes"]] == ["Di"]
+    rig.wait(3)
+    assert told(bob) == [
+        'Di asks to come in. To agree, type "y" or "let Di in".',
+        'Ed and Flo ask to come in. To agree, type "let NAME in".',
+    ]
+    assert told(cy) == []
 
 
 def test_a_cohost_whose_phone_stays_off_is_joined_by_the_next_player():

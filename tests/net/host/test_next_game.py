@@ -179,12 +179,6 @@ def test_a_guest_keeps_its_seat_in_the_last_game_through_a_rename_and_watching()
     assert rig.guest.mine == {1}
 
 
-def test_a_cohost_is_told_of_several_requests_in_one_line():
-    rig = GuestRig().seated()
-    rig.hear("lobby", members=[], wishes=[{"name": "Cy"}, {"name": "Di"}])
-    assert rig.notices.endswith('Cy and Di ask to come in. To agree, type "let NAME in".')
-
-
 def test_a_host_with_no_seat_only_watches():
     rig = HostRig()
     assert not rig.host.status.lobby.only_watches("Ann")
