@@ -31,7 +31,7 @@ def _latest_game(warn: store.Warn) -> Path | None:
             return path
         from net.rooms.resuming import best_copy
 
-        if copy := best_copy(path, warn):
+        if copy := best_copy(path, setup.id, warn):
             return copy
     return None
 

@@ -103,12 +103,6 @@ def read_private_file(save: Path) -> HostFile | GuestFile:
     return store.read_private(save, GuestFile)
 
 
-def private_file_or_none(save: Path) -> HostFile | GuestFile | None:
-    with suppress(BadInput, OSError):
-        return read_private_file(save)
-    return None
-
-
 def is_lost(save: Path) -> bool:
     """Is its private file missing, or empty or cut short as a power cut can leave it?"""
     try:
@@ -154,4 +148,9 @@ class SpareFile:
 
 
 def guest_file(save: Path) -> GuestFile | None:
-    return private if isinstance(private := private_file_or_none(save), GuestFile) else None
+    """For a guest who would write over this save. A spare won't do, since it only names a path,
+    at which another game may be by now."""
+    with suppress(BadInput, OSError):
+        if isinstance(private := read_private_file(save), GuestFile):
+            return private
+    return None

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from farkle.errors import BadInput
 from farkle.storage import store
 from farkle.storage.folders import tables_folder
-from net.files.private_file import GuestFile, HostFile
+from net.files.private_file import GuestFile, HostFile, is_lost, read_private_file
 from net.files.tokens import stubs
 from net.wire.online import is_link
 
@@ -33,9 +33,22 @@ class _Spare(NamedTuple):
         return lately and (not private.game or os.path.isfile(self.save or ""))
 
 
-def spare_for(save: Path) -> HostFile | GuestFile | None:
-    stored = store.path_to_store(save)
-    return next((spare.private for spare in _spares() if stored and spare.save == stored), None)
+def private_for(save: Path, spares: Iterable[_Spare] | None = None) -> HostFile | GuestFile | None:
+    """Its private file or, if that is lost, its spare. Raises BadInput."""
+    if not is_lost(save):
+        return read_private_file(save)
+    stored, spares = store.path_to_store(save), _spares() if spares is None else spares
+    return next((spare.private for spare in spares if stored and spare.save == stored), None)
+
+
+def private_files(saves: Iterable[Path]) -> dict[Path, HostFile | GuestFile]:
+    """`private_for` each save that has one fit to be read."""
+    found, spares = {}, list(_spares())
+    for save in saves:
+        with suppress(BadInput, OSError):
+            if private := private_for(save, spares):
+                found[save] = private
+    return found
 
 
 def latest_table(save: Path | None) -> Path | HostFile | GuestFile | None:

@@ -13,15 +13,8 @@ from farkle.rulebook.rules import Rules
 from farkle.storage import store
 from farkle.storage.saver import Saver, check_idle, to_go_on_in
 from farkle.text import player_name, same_name, shell_words
-from net.files.private_file import (
-    GuestFile,
-    HostFile,
-    is_lost,
-    private_file_or_none,
-    read_private_file,
-    same_visit,
-)
-from net.files.spares import spare_for
+from net.files.private_file import GuestFile, HostFile, same_visit
+from net.files.spares import private_files, private_for
 from net.guest.checks import UnknownRule, checked_backup
 from net.host.roster import holder_of, unseated_host
 from net.lan.addresses import chosen_ip, is_own, no_longer_own, own_ip, parse_ip
@@ -60,7 +53,7 @@ def resume(
     path = to_go_on_in(path, wanted, early.append)
     table, saver = Saver.reopen(path, lambda text: room.warn(text) if room else early.append(text))
     try:
-        private = private_file_or_none(path) if anew else _read(path)
+        private = private_files([path]).get(path) if anew else private_for(path)
         if private and not private.belongs_to(table.setup.id):
             if not anew:
                 raise BadInput("It belongs to another game.")
@@ -125,12 +118,12 @@ def _room_from(
 
 def _latest_save(path: Path, warn: store.Warn) -> Path:
     """The save of this table's latest game. Raises if any of its games is open on this computer."""
-    private = private_file_or_none(path)
+    private = private_files([path]).get(path)
     if not (private and private.belongs_to(store.load(path, lambda torn: None).setup.id)):
         return path
     games = {path: private}
-    for other in store.saves():
-        if (theirs := private_file_or_none(other)) and same_visit(private, theirs):
+    for other, theirs in private_files(store.saves()).items():
+        if same_visit(private, theirs):
             check_idle(other)
             if theirs.game != private.game:
                 games[other] = theirs
@@ -140,11 +133,11 @@ def _latest_save(path: Path, warn: store.Warn) -> Path:
     return latest
 
 
-def best_copy(path: Path, warn: store.Warn) -> Path | None:
+def best_copy(path: Path, game: str, warn: store.Warn) -> Path | None:
     """The file from which to resume this game, if any will do. Where the host's own copy lies
     idle on this computer, a guest's would only wait for it."""
     try:
-        private = _read(path)
+        private = private_for(path)
     except BadInput as error:
         warn(f"Skipped: {error}")
         return None
@@ -154,18 +147,15 @@ def best_copy(path: Path, warn: store.Warn) -> Path | None:
             f"codes: farkle resume {shell_words(str(path))}"
         )
         return None
+    if not private.belongs_to(game):
+        warn(f"Skipped: {store.private_file(path)} belongs to another game.")
+        return None
     if isinstance(private, HostFile):
         return path
-    for other in store.saves():
-        theirs = private_file_or_none(other)
+    for other, theirs in private_files(store.saves()).items():
         if type(theirs) is HostFile and theirs.game == private.game and not store.in_use(other):
             return other
     return None if private.turned_away and not (private.hosted and private.removed) else path
-
-
-def _read(save: Path) -> HostFile | GuestFile | None:
-    """Its private file, or else the second copy that is kept in the data folder."""
-    return spare_for(save) if is_lost(save) else read_private_file(save)
 
 
 def _new_table(

@@ -15,7 +15,7 @@ from net.files.private_file import GuestFile
 from net.files.tokens import SeatToken
 from net.rooms.shared import GuestRoom
 from net.transport import web_link
-from tests.net.in_process import HERE, in_a_loop, until
+from tests.net.in_process import HERE, OPTIONS, in_a_loop, until
 from tests.net.rooms.test_takeover import SHORT, stop, table_of
 from tui import unfinished
 
@@ -94,3 +94,43 @@ async def test_a_resume_with_a_save_of_its_own_copies_the_tables_latest_game(roo
     again = await rooms.resume(first, wanted=tmp_path / "copy.jsonl")
     assert again.status.saved_at == tmp_path / "copy.jsonl"
     assert again.table.setup.id == ann.table.setup.id != store.load(first, print).setup.id
+
+
+@in_a_loop
+async def test_a_later_game_is_found_by_its_spare(rooms, tmp_path):
+    ann, bob = await table_of(rooms, "Bob", moves=1e9, rules=SHORT, save=tmp_path / "friday.jsonl")
+    ann.obey(Again(5000))
+    live = ann.table.setup
+    await stop(ann, bob)
+    store.private_file(ann.status.saved_at).unlink()
+    assert (await rooms.resume(tmp_path / "friday.jsonl")).table.setup == live
+
+
+@in_a_loop
+async def test_the_hosts_copy_is_preferred_though_only_its_spare_is_left(rooms):
+    ann, bob = await table_of(rooms, "Bob")
+    await stop(ann, bob)
+    await bob.close(leaving=False)
+    store.private_file(save := ann.status.saved_at).unlink()
+    os.utime(bob.status.saved_at, (time.time() + 60,) * 2)
+    assert unfinished.latest(pytest.fail) == save
+
+
+@in_a_loop
+async def test_a_game_that_is_hosted_anew_takes_its_hosts_name_from_the_spare(rooms):
+    _, bob = await table_of(rooms, "Bob")
+    await bob.close(leaving=False)
+    store.private_file(save := bob.status.saved_at).unlink()
+    assert (await rooms.resume(save, anew=True, usual=OPTIONS)).status.name == "Bob"
+
+
+@in_a_loop
+async def test_a_bare_resume_passes_over_a_save_that_has_another_games_file(rooms):
+    ann, _ = await table_of(rooms, "Bob")
+    await ann.close(leaving=False)
+    private, warnings = store.private_file(ann.status.saved_at), []
+    private.write_text(json.dumps(json.loads(private.read_text()) | {"game": "another"}))
+    for spare in tables_folder().iterdir():
+        spare.unlink()
+    assert unfinished.latest(warnings.append) is None
+    assert warnings == [f"Skipped: {private} belongs to another game."]

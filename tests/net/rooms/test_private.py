@@ -158,7 +158,7 @@ async def test_an_owner_who_handed_over_and_is_kicked_hosts_anew(rooms, kicked):
     await ann.close(leaving=False)
     if kicked == "while away":
         bob.obey(Kick("Ann"))
-    assert best_copy(save, print)
+    assert best_copy(save, ann.table.setup.id, print)
     ann = await rooms.resume(save)
     assert ann.host and ann.status.name == "Ann" and ann.table.entries[: len(moves)] == moves
     assert parse_code(ann.status.lobby.lobby_id).nonce != parse_code(old_code).nonce
