@@ -97,6 +97,7 @@ class Listener:
                 self._warn(news)
         private.ip, self._local = ip, addresses.local_network(ip, self.confined_to)
         self._id = LobbyId(ip, private.port or 0, private.nonce)
+        self._mapped = None  # `_router` stays barred until another has answered
         if before and before != self._id:
             self._warn(
                 f"This table has moved, so its lobby ID is now {self._id}. Waiting guests on your "

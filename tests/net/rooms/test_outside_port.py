@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from net.lan import upnp
+from farkle.rooms.ticker import Ticker
+from net.lan import discovery, upnp
 from net.rooms import listener
 from net.rooms.hosting import new_host_file, pin_for
 from net.wire.codes import LobbyId, parse_code
@@ -37,3 +38,24 @@ def test_the_news_names_the_port_that_was_asked_for(monkeypatch, public, given, 
     invite = parse_code(posted[-1].invite)
     assert [each.text for each in told] == [f"UPnP mapped external {news}"]
     assert (invite.ip, invite.port) == invited_to
+
+
+def test_a_table_that_has_moved_offers_no_invite_to_its_old_router(monkeypatch):
+    async def router(ip, port, external, report, behind_nat):
+        report(upnp.Outcome("mapped", "11.9.9.9", port) if ip == home else upnp.Outcome("failed"))
+
+    async def move():
+        private = new_host_file(HostOptions(upnp=True), ())
+        await pin_for(private)
+        table = listener.Listener(private, Ticker(lambda: 1), posted.append, lambda news: None)
+        table._server, private.port = "open", 9313  # so that no port is opened
+        for ip in home, "192.168.2.20":
+            await table._open_at(ip)
+            await asyncio.gather(*table._publicity)
+            invites.append(posted[-1].invite and parse_code(posted[-1].invite).ip)
+
+    home, posted, invites = "192.168.1.20", [], []
+    monkeypatch.setattr(upnp, "keep_mapped", router)
+    monkeypatch.setattr(discovery, "announce", lambda place, pin: asyncio.sleep(0))
+    asyncio.run(move())
+    assert invites == ["11.9.9.9", None]
