@@ -20,6 +20,7 @@ from tui.session.coaching import Coach, marked
 
 if TYPE_CHECKING:
     from ai.coaching.advice import Advice
+    from net.web.downloads import Downloads
     from net.web.site import Site
 
 
@@ -90,6 +91,7 @@ class PhonePage:
         self._usual_bot = usual_bot
         self._room, self._coach = room, coach
         self._site: Site | None = None
+        self._downloads: Downloads | None = None  # they outlast each site
         self._finished = False
         self._following: asyncio.Task[None] | None = None
 
@@ -129,11 +131,12 @@ class PhonePage:
             self._room.warn(f"There is no page for phones. {error}")
 
     async def _serve(self) -> None:
+        from net.web.downloads import Downloads
         from net.web.site import Site  # aiohttp is slow to load
 
-        self._site = Site(
-            self._room, self._hint, _summaries, self._coach.doubt, offered_bots(self._usual_bot)
-        )
+        room, bots = self._room, offered_bots(self._usual_bot)
+        self._downloads = self._downloads or Downloads(room)
+        self._site = Site(room, self._hint, _summaries, self._coach.doubt, bots, self._downloads)
         await self._site.open()
 
     async def _stop(self) -> None:

@@ -144,6 +144,9 @@ class Room(ABC):
     def listen(self, listener: Callable[[News], None]) -> None:
         self._listeners.append(listener)
 
+    def stop_listening(self, listener: Callable[[News], None]) -> None:
+        self._listeners = [each for each in self._listeners if each != listener]
+
     def tell(self, news: News) -> None:
         self._news.set()
         for listener in self._listeners:

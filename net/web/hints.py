@@ -30,6 +30,7 @@ class Hints:
         self._meanwhile = Hint()
 
     def ask(self, seat: int | None, screen: object, state: State) -> None:
+        self._working.forget_failure()
         if not self.asked(screen):
             self._askers, self._meanwhile = set(), Hint()
         self._askers.add(seat)

@@ -43,10 +43,9 @@ class Phones:
         summarise: Summarise,
         bots: Bots,
         guard: Guard,
-        downloads: Downloads | None = None,
+        downloads: Downloads,
     ) -> None:
-        self._room, self._door, self._guard = room, door, guard
-        self._downloads = downloads or Downloads(room)
+        self._room, self._door, self._guard, self._downloads = room, door, guard, downloads
         self._phones: set[Phone] = set()
         self.log, self._hints = RoomLog(room.table), Hints(advise, self._show_soon)
         self._reviews = Reviews(summarise, self._show_soon)
@@ -78,6 +77,7 @@ class Phones:
             phone.visit.closed()
 
     def close(self) -> None:
+        self._room.stop_listening(self._hear)
         self._reviews.close()
         self._hints.close()
         for phone in self._phones:

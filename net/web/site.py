@@ -11,6 +11,7 @@ from net.rooms.sheet import OpenSheet, Query
 from net.transport import ports
 from net.transport.tls_link import LINGER
 from net.web.controls import Bots
+from net.web.downloads import Downloads
 from net.web.hints import Advise
 from net.web.link import Guard
 from net.web.phones import Phones
@@ -25,15 +26,20 @@ class Site:
     stored with the save, so that phones find a resumed game where they left it."""
 
     def __init__(
-        self, room: Room, advise: Advise, summarise: Summarise, query: Query, bots: Bots
+        self,
+        room: Room,
+        advise: Advise,
+        summarise: Summarise,
+        query: Query,
+        bots: Bots,
+        downloads: Downloads,
     ) -> None:
-        self._room = room
+        self._room, self._ip = room, _address(room)
         self._sheet = OpenSheet(room, query, HostOptions()) if isinstance(room, LocalRoom) else None
         door = self._sheet.door if self._sheet else _entrance(room)
         assert door
         self._door = door
-        self._phones = Phones(room, door, advise, summarise, bots, Guard())
-        self._ip = _address(room)
+        self._phones = Phones(room, door, advise, summarise, bots, Guard(), downloads)
         local = addresses.local_network(self._ip, addresses.chosen_ip(room.web_address))
         self._server = PageServer(self._phones.visit, door.delay_for, local)
         self._listener: asyncio.Server | None = None

@@ -10,6 +10,10 @@ from farkle.text import cause_of
 T = TypeVar("T")
 
 
+class TooBusy(FarkleError):
+    """The same work may well be done if it is asked for later."""
+
+
 class Working(Generic[T]):
     """Works out one answer at a time. Of those that are asked for meanwhile, the last is next."""
 
@@ -24,6 +28,11 @@ class Working(Generic[T]):
         if question != self.question:
             self.question, self.answer, self._due = question, None, work
             self._task = self._task or asyncio.create_task(self._work())
+
+    def forget_failure(self) -> None:
+        """If there is no answer to be had, the same question will be worked out again."""
+        if isinstance(self.answer, str):
+            self.question = None
 
     def close(self) -> None:
         if self._task:

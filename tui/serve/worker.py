@@ -12,6 +12,7 @@ from ai.compute.child import Child
 from ai.solver.grid import hold_to
 from farkle.errors import FarkleError
 from farkle.rooms.bot_runner import in_background
+from net.web.working import TooBusy
 
 T = TypeVar("T")
 
@@ -35,9 +36,9 @@ class Worker:
         self._idle: asyncio.Task[None] | None = None
 
     async def run(self, work: Callable[[], T]) -> T:
-        """Raises FarkleError if too many are waiting, or if the job takes too long."""
+        """Raises TooBusy if too many are waiting, or TooMuch if the job takes too long."""
         if self._waiting >= self._most_waiting:
-            raise FarkleError("The server is too busy to work that out. Try again in a minute.")
+            raise TooBusy("The server is too busy to work that out. Try again in a minute.")
         self._waiting += 1
         try:
             await self._turn.acquire()

@@ -3,10 +3,12 @@
 import asyncio
 import socket
 
-from farkle.rooms.commands import Say, Start
+from farkle.rooms.commands import Again, Say, Start
+from farkle.rooms.room import Refresh
 from net.wire import limits
 from tests.kit import scores
-from tests.net.web.asking import at, note_on, play, start
+from tests.net.in_process import until
+from tests.net.web.asking import ask, at, note_on, play, start
 from tests.net.web.rig import sheet, table
 
 
@@ -122,3 +124,18 @@ async def test_a_phone_that_stops_reading_is_dropped_and_does_not_stall_the_tabl
         await tv.until(lambda: tv.scene["room"]["game"] == room.table.setup.id)
         await tv.until(lambda: tv.view["phase"] == "over")
     assert seated.presence != "here" and min(scores(room.table)) > 0
+
+
+@at(lambda: sheet("Ann"))
+async def test_a_page_that_is_served_anew_replaces_the_old_one_and_has_the_last_game(room, client):
+    await play(await client().join(), "2000")
+    first, listeners = room.table.setup.id, len(room._listeners)
+    room.obey(Again())
+    for port in None, 0:
+        room.web_port = port
+        room.tell(Refresh())
+        await until(lambda port=port: bool(room.page_url) == (port == 0))
+    phone = await client().join()
+    assert await ask(phone, "download") == ""
+    assert first in next(each["text"] for each in phone.heard if each["type"] == "save")
+    assert len(room._listeners) == listeners
