@@ -257,7 +257,7 @@ def learn(out: Output, lessons: bool, drills: bool, player: str | None, pace: fl
 @farkle.command()
 @click.argument("rival", required=False)
 @flag("--list", "Show the rivals and your progress, and play no game.")
-@option("--player NAME", str, "Who is playing. By default, you.")
+@options.player
 @options.tutor
 @option("--seed N", int, "The same dice every time.")
 @options.save
@@ -295,7 +295,7 @@ def ladder(out: Output, rival: str | None, list: bool, player: str | None, **giv
 )
 @option("--date DATE day", values.day, "Another day's dice, like 2026-12-01.", default="today")
 @flag("--result", "Show the result, and play no game.")
-@option("--player NAME", str, "Who is playing. By default, you.")
+@options.player
 @options.save
 @options.pace
 @options.with_output
@@ -377,7 +377,7 @@ def review(out: Output, file: Path | None, practice: bool, player: str | None) -
 @farkle.command()
 @click.argument("name", required=False)
 @option("--kind KIND", click.Choice(get_args(Kind), False), "Only local, network or score games.")
-@option("--rules NAME|FILE source", str, "Only games under these rules, to any target.")
+@options.rules_option("Only games under these rules, to any target.")
 @option("--since DATE", values.day, "Only games begun since then, like 2026-12-01.")
 @click.option("--merge", nargs=2, metavar="OLD NEW", help="Count OLD's games as NEW's from now on.")
 @options.with_output
@@ -422,7 +422,7 @@ def forget(out: Output, file: Path, undo: bool) -> None:
 
 
 @farkle.command()
-@option("--rules NAME source", str, "kcd1 or kcd2: which game's dice to list.")
+@options.rules_option("kcd1 or kcd2: which game's dice to list.")
 @options.with_output
 def dice(out: Output, source: str | None) -> None:
     """List the weighted dice that --loadout can name.
@@ -488,7 +488,7 @@ def odds(
 
     if seed is not None and not check:
         out.warn("--seed makes no difference without --check: these odds are exact.")
-    if options.typed("rounds"):
+    if options.rule_given("rounds"):
         out.warn("--rounds makes no difference to a throw.")
     report(out, rules, check=check, seed=seed, loadout=seat_options.only_loadout(loadouts))
 
@@ -507,7 +507,7 @@ def strategy(out: Output, rules: Rules, loadouts: list[Loadout], cap: int | None
     """
     from tui.analysis.strategy import report
 
-    if options.typed("rounds"):
+    if options.rule_given("rounds"):
         out.warn("--rounds makes no difference to a turn played for points.")
     report(out, rules, loadout=seat_options.only_loadout(loadouts), cap=cap)
 
@@ -553,7 +553,7 @@ def advise(
 
     if not (dice or offer):
         raise click.UsageError("Give the DICE that are showing, like 1 5 5 2; or else --offer.")
-    if options.typed("rounds") and not standings:
+    if options.rule_given("rounds") and not standings:
         out.warn("--rounds makes no difference without --scores.")
     state = options.position_at(out, rules, standings, loadouts, turn)
     state = with_dice(state, " ".join(dice), aside, offer, throw)

@@ -49,7 +49,12 @@ def test_every_help_explains_its_options_and_has_examples_that_parse(name):
 @pytest.mark.skipif(sys.platform == "win32" or not shutil.which("bash"), reason="needs bash")
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("re", "resume review"), ("play --rules z", "zilch"), ("play --bot p", "perfect")],
+    [
+        ("re", "resume review"),
+        ("play --rules z", "zilch"),
+        ("play --bot p", "perfect"),
+        ("stats --rules z", "zilch"),
+    ],
 )
 def test_bash_completes(typed, offered):
     script = f"""
@@ -79,3 +84,13 @@ def test_the_public_names_are_all_still_there():
     released = """PRESETS BadInput Bank Bot FarkleError IllegalAction Keep Player Roll Rules Score
         State apply farkle_chance legal_actions load_rules new_game score"""
     assert set(released.split()) <= set(package.__all__) <= set(dir(package))
+
+
+@pytest.mark.parametrize("flag", ["stats --since", "daily --result --date", "score --date"])
+def test_no_flag_takes_a_month_without_its_dash_for_a_day(flag):
+    assert "year, month and day" in run(*flag.split(), "202012", status=2).stderr
+
+
+@pytest.mark.parametrize("line", ['rules = "box"', 'name = "Ann"', 'name = "O\'"'])
+def test_config_takes_a_line_as_it_prints_it(line):
+    assert run("config", line).stdout.strip() == line

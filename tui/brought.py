@@ -8,7 +8,8 @@ from farkle.errors import BadInput
 from farkle.game.state import MOST_PLAYERS
 from farkle.game.table import Seat, Table
 from farkle.rooms.carried_over import carried_over
-from farkle.rulebook.dice import Badge, Loadout
+from farkle.rooms.seats import with_loadouts
+from farkle.rulebook.dice import Badge, Loadout, all_ordinary, badge_of, wearing
 from farkle.rulebook.rules import Rules, untimed
 from farkle.storage.config import blaming_config, load_config
 from farkle.text import same_name
@@ -61,14 +62,31 @@ def usual_bag(rules: Rules) -> str:
     return bag
 
 
-def my_seat(seats: Sequence[Seat], rules: Rules, *, scored: bool) -> int:
+def equipped(
+    seats: Sequence[Seat],
+    rules: Rules,
+    loadouts: Sequence[str],
+    badges: Sequence[str],
+    *,
+    scored: bool,
+) -> list[Seat]:
+    """With the dice and badges that were typed, or else those that are remembered."""
+    mine = _my_seat(seats, rules, scored=scored)
+    dice, worn = brought_by_seat(rules, loadouts, badges, mine)
+    if dice and not loadouts:  # all else that the seats bring from last time stays
+        own = [seat.loadout for seat in seats]
+        dice = [*own[:mine], wearing(dice[mine], badge_of(own[mine]))]
+    return with_loadouts(seats, dice, worn)
+
+
+def _my_seat(seats: Sequence[Seat], rules: Rules, *, scored: bool) -> int:
     """Who gets what is remembered: the player with the user's name, or on a score sheet the only
     one who brought anything last time. Otherwise the first."""
     config = load_config()
     if not (is_kingdom_come(rules) and (config.loadout or config.badge)):
         return 0
     last = _last_scored() if scored else None
-    owners = [seat.name for seat in last.seats if seat.loadout != ()] if last else []
+    owners = [seat.name for seat in last.seats if not all_ordinary([seat.loadout])] if last else []
     names = [config.name or "", *(owners if len(owners) == 1 else ())]
     people = [(n, seat.name) for n, seat in enumerate(seats) if not seat.bot]
     return next((n for name in names for n, theirs in people if same_name(name, theirs)), 0)
@@ -77,10 +95,11 @@ def my_seat(seats: Sequence[Seat], rules: Rules, *, scored: bool) -> int:
 def as_last_time(seats: Sequence[Seat], rules: Rules) -> Sequence[Seat]:
     """On another day, only the same players under the same rules bring the same again."""
     last = _last_scored()
-    if not last or last.state.names_in_order != tuple(seat.name for seat in seats):
+    if not last or untimed(last.state.rules) != untimed(rules):
         return seats
-    same_rules = untimed(last.state.rules) == untimed(rules)
-    return carried_over(last, rules, seats) if same_rules else seats
+    before, now = last.state.names_in_order, [seat.name for seat in seats]
+    same_players = len(before) == len(now) and all(map(same_name, before, now))
+    return carried_over(last, rules, seats) if same_players else seats
 
 
 def _last_scored() -> Table | None:

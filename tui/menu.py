@@ -14,7 +14,7 @@ from ai.players.registry import ON_OFFER
 from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS, check_seats_for
 from farkle.game.table import USUAL_BOT
-from farkle.rooms.bot_spec import NO_BOT, meets_usual_bot, without_none
+from farkle.rooms.bot_spec import NO_BOT, BotSpec, meets_usual_bot, without_none
 from farkle.rooms.next_rules import pick
 from farkle.rulebook.presets import DAILY_LENGTH, preset_called, title
 from farkle.rulebook.rules import Rules
@@ -85,8 +85,8 @@ class Choices(msgspec.Struct, frozen=True):
 
     def rule_flags(self) -> list[str]:
         """A target on the command line counts as chosen, so a preset's own is left off."""
-        rules, preset = pick(self.rules, self.target)
-        needless = rules.rounds or (preset and rules == preset_called(self.rules))
+        rules, chosen = pick(self.rules, self.target)
+        needless = rules.rounds or (not chosen and rules == preset_called(self.rules))
         target = [] if needless else [str(rules.target)]
         return [*target, "--rules", self.rules] if self.rules else target
 
@@ -104,7 +104,7 @@ class Choices(msgspec.Struct, frozen=True):
 
 
 def _called(bot: str) -> str:
-    return "the computer" if bot == USUAL_BOT else f"the {bot} bot"
+    return "the computer" if BotSpec.parse(bot).kind == USUAL_BOT else f"the {bot} bot"
 
 
 def run_menu(program: Sequence[str], address: str | None) -> None:
@@ -195,10 +195,10 @@ def _command_for(out: Output, way: str, last: Choices) -> list[str]:
 
 def _with_rules(out: Output, last: Choices) -> Choices:
     before = pick(last.rules, last.target) if last.rules or last.target else None
-    name, (rules, preset) = ask_rules(out, before)
-    source = {"last time": last.rules, "usual": ""}.get(name, name)
+    name, (rules, chosen) = ask_rules(out, before)
+    source = last.rules if name is None else name
     # The usual target is not stored, so that a later change to the settings takes effect.
-    unpinned = rules.rounds or preset or (not source and rules == Choices().game())
+    unpinned = rules.rounds or not chosen or (not source and rules == Choices().game())
     return msgspec.structs.replace(last, rules=source, target=None if unpinned else rules.target)
 
 

@@ -22,14 +22,14 @@ from farkle.rulebook.rules import MOST_ROUNDS, Rules
 from farkle.storage import config, store
 from farkle.storage.config import PORT, PORTS, SEATS, SECONDS, THEMES, WEB_PORT, usual_game
 from farkle.storage.rules_file import (
+    EDIT,
+    keys_set,
     name_and_target,
     rules_file,
     rules_name,
     saved_rules,
     set_completions,
-    sets_target,
     setting_completions,
-    setting_in,
     typed_rules,
 )
 from farkle.text import looks_like_a_number, numbers
@@ -82,6 +82,10 @@ def bot_option(name: str, does: str, **more: Any) -> Decorator:
     return option(name, str, does, shell_complete=_bot_names, **more)
 
 
+def rules_option(does: str) -> Decorator:
+    return option("--rules NAME|FILE source", str, does, shell_complete=_rule_sets)
+
+
 def _seconds(name: str, what: str, usual: object) -> Decorator:
     kind = Seconds(*SECONDS[name.removeprefix("--").replace("-", "_")])
     return option(f"{name} S", kind, f"Host: seconds {what} ({usual}).")
@@ -98,6 +102,7 @@ cap = option("--cap N", Number(*CAP), "End a turn at N points, and count no more
 tutor = flag(
     "--tutor", "Stop me before a bad move. With real dice, also show the best move for every throw."
 )
+player = option("--player NAME", str, "Who is playing. By default, you.")
 first = option("--first NAME|random", str, "Who starts the first game.")
 hosting = together(
     option("--port N", Number(*PORTS), f"Host: the TCP port ({PORT}; 0 picks one)."),
@@ -145,9 +150,9 @@ def refuse(names: Sequence[str], why: str) -> None:
         raise click.UsageError(f"{name if name.startswith('-') else f'The {name}'} {why}")
 
 
-def target_given() -> bool:
-    settings = click.get_current_context().params["settings"]
-    return typed("target") or sets_target(map(setting_in, settings))
+def rule_given(key: str) -> bool:
+    """Was `target` or `rounds` given, by itself or with --set?"""
+    return typed(key) or key in keys_set(click.get_current_context().params["settings"])
 
 
 def check_table(*, mp: bool, create: bool, join: bool) -> None:
@@ -198,12 +203,7 @@ def check_page(given: Mapping[str, Any]) -> None:
 def with_rules(command: Command) -> Command:
     """Hands the command `rules`, made from these options and its TARGET."""
 
-    @option(
-        "--rules NAME|FILE source",
-        str,
-        f"A rules file, a set that you saved, or a preset: {', '.join(PRESETS)}.",
-        shell_complete=_rule_sets,
-    )
+    @rules_option(f"A rules file, a set that you saved, or a preset: {', '.join(PRESETS)}.")
     @option(
         "--set KEY=VALUE settings",
         str,
@@ -234,7 +234,7 @@ def rules_or_target(command: Command) -> Command:
     @click.argument("words", nargs=-1, metavar="[edit] [NAME] [TARGET]", shell_complete=_rule_sets)
     @wraps(command)
     def run(words: tuple[str, ...], source: str | None, **given: Any) -> None:
-        editing = "" if words and words[0].lower() == "edit" else None
+        editing = "" if words and words[0].lower() == EDIT else None
         rest = words if editing is None else words[1:]
         name, points = name_and_target(" ".join(rest), whole=rest)
         if editing is not None and not (preset_called(name) or isfile(rules_file(name) or "")):
@@ -254,7 +254,8 @@ def inventory_and_target(command: Command) -> Command:
     @wraps(command)
     def run(words: tuple[str, ...], **given: Any) -> None:
         target = None
-        # A number of one or two digits is how many there are of the last die.
+        # Unlike a set's name, an inventory has numbers of its own. So the target can only come
+        # last, and a number of one or two digits is how many there are of the last die.
         if words and looks_like_a_number(words[-1]) and not re.fullmatch(r"\d\d?", words[-1]):
             words, target = words[:-1], TARGET.convert(words[-1], None, None)
         command(inventory=" ".join(words), target=target, **given)
@@ -319,4 +320,4 @@ def position_at(
     """The position that the options describe."""
     for words in standings.needless(rules) if standings else ():
         out.warn(words)
-    return asked_about(rules, standings, stake, dice, to_target=target_given())
+    return asked_about(rules, standings, stake, dice, to_target=rule_given("target"))

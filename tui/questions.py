@@ -8,11 +8,7 @@ from pathlib import Path
 from farkle.errors import BadInput, FarkleError
 from farkle.game.table import Table
 from farkle.rooms.local_file import LocalFile
-from farkle.rooms.next_rules import (
-    Picked,
-    pick,
-    rules_after,
-)
+from farkle.rooms.next_rules import NextRules, pick, rules_after
 from farkle.rulebook.presets import title
 from farkle.storage import store
 from farkle.storage.config import load_config, set_value
@@ -50,30 +46,33 @@ def ask_name(out: Output) -> str:
     return load_config().name or ask_until_read(out, question, kept)
 
 
-def _offered_first(last: Picked | None) -> dict[str, Picked]:
-    return ({"last time": last} if last else {}) | {"usual": pick("")}
-
-
-def unasked_rules(last: Picked | None) -> Picked:
+def unasked_rules(last: NextRules | None) -> NextRules:
     """Those that `ask_rules` would offer first."""
-    return next(iter(_offered_first(last).values()))
+    return last or pick("")
 
 
-def ask_rules(out: Output, last: Picked | None = None) -> tuple[str, Picked]:
-    """A rule set's name, or `last time` or `usual`; and the rules, with their target."""
+def ask_rules(out: Output, last: NextRules | None = None) -> tuple[str | None, NextRules]:
+    """A set's name, which is empty for the usual rules and None for `last`; and the rules.
+
+    Unlike a room, it offers each set to its own target, since the target is the next question.
+    """
     from farkle.words.rule_sets import rule_sets
 
-    sets = [(name, title(each.rules), each) for name, each in _offered_first(last).items()]
-    sets += [(name, about, pick(name)) for name, (about, _) in rule_sets().items()]
+    rows: dict[str | None, tuple[str, str]] = (
+        {None: ("last time", title(last.rules))} if last else {}
+    )
+    rows[""] = "usual", title(pick("").rules)
+    rows |= {name: (name, about) for name, (about, _) in rule_sets().items()}
     at = 0
     while True:
-        at = choose(out, "Which rules? (Esc goes back)", [each[:2] for each in sets], at)
-        name, _, picked = sets[at]
+        at = choose(out, "Which rules? (Esc goes back)", list(rows.values()), at)
+        name = list(rows)[at]
+        picked = unasked_rules(last) if name is None else pick(name)
         with suppress(Back):  # the usual game's line has named its target
-            return name, picked if name == "usual" else _ask_target(out, picked)
+            return name, picked if name == "" else _ask_target(out, picked)
 
 
-def _ask_target(out: Output, picked: Picked) -> Picked:
+def _ask_target(out: Output, picked: NextRules) -> NextRules:
     if (rules := picked.rules).rounds:
         return picked
     return ask_until_read(
@@ -84,8 +83,8 @@ def _ask_target(out: Output, picked: Picked) -> Picked:
 
 
 def ask_scored_game(
-    out: Output, given: Picked | None, players: Sequence[str]
-) -> tuple[Picked, Sequence[str]]:
+    out: Output, given: NextRules | None, players: Sequence[str]
+) -> tuple[NextRules, Sequence[str]]:
     """Whichever of the rules and the players were not given."""
     last_rules, names = (None, ()) if given and players else last_sheet()
     while True:
@@ -97,14 +96,13 @@ def ask_scored_game(
                 raise
 
 
-def last_sheet() -> tuple[Picked | None, Sequence[str]]:
+def last_sheet() -> tuple[NextRules | None, Sequence[str]]:
     """The rules and the names to offer again."""
     if not (last := _last_saved_sheet()):
         return None, ()
     path, table = last
     private = store.private_of(path, table.setup.id, LocalFile) or LocalFile()
-    rules, chosen = rules_after(table, private.target_chosen)
-    return Picked(rules, not chosen), table.state.names_in_order
+    return rules_after(table, private.target_chosen), table.state.names_in_order
 
 
 def last_scored() -> Table | None:

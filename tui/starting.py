@@ -14,11 +14,11 @@ from farkle.game.state import Bot
 from farkle.game.table import Kind, Seat, Setup, Table
 from farkle.rooms.bot_spec import meets_usual_bot, without_none
 from farkle.rooms.local import LocalOptions, LocalRoom
-from farkle.rooms.next_rules import Picked
+from farkle.rooms.next_rules import NextRules
 from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import fair_roller, seeded_roller
 from farkle.rooms.room import Room, check_next_game, next_order
-from farkle.rooms.seats import seats_for, with_loadouts
+from farkle.rooms.seats import seats_for
 from farkle.rulebook.badges import badge_named
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
@@ -34,7 +34,7 @@ from tui.brought import (
     badge_texts,
     brought_by_seat,
     dice_texts,
-    my_seat,
+    equipped,
 )
 from tui.console.output import Output, at_a_terminal
 from tui.console.prompts import ask_players
@@ -105,9 +105,8 @@ class Start:
             return
         named = bool(players)
         if at_a_terminal():
-            given = Picked(rules, not self._target_chosen) if rules_given else None
-            (rules, preset), players = ask_scored_game(self._out, given, players)
-            self._target_chosen = not preset
+            given = NextRules(rules, bool(self._target_chosen)) if rules_given else None
+            (rules, self._target_chosen), players = ask_scored_game(self._out, given, players)
         seats = seats_for(players or ask_players(self._out, rules), ())
         self._local("score", rules, seats if named else self._bringing_again(seats, rules))
 
@@ -302,8 +301,7 @@ class Start:
 
         last_rules, names = last_sheet()
         if at_a_terminal() and not rules_given:
-            rules, preset = unasked_rules(last_rules)
-            self._target_chosen = not preset
+            rules, self._target_chosen = unasked_rules(last_rules)
         self._brought(rules)  # so that a misspelt die is refused here, and not on a phone
         sheet = BlankSheet(rules, names, set_up, self._options, self._bot, self._save, check_game)
         self._sit(sheet)
@@ -314,9 +312,7 @@ class Start:
         return as_last_time(seats, rules) if again else seats
 
     def _setup(self, kind: Kind, rules: Rules, seats: Sequence[Seat]) -> Setup:
-        seats = with_loadouts(
-            seats, *self._brought(rules, my_seat(seats, rules, scored=kind == "score"))
-        )
+        seats = equipped(seats, rules, self._loadouts, self._badges, scored=kind == "score")
         check_next_game(rules, seats, check_game)
         with blaming("--first", IllegalAction):
             order = next_order(seats, self._first, rematch=False, seed=self._seed)

@@ -61,8 +61,7 @@ def day(typed: str) -> date:
 
 
 def day_played(typed: str) -> date:
-    # With no dashes, 202612 would be read as the 2nd of January.
-    played = _date(typed, () if re.fullmatch(r"\s*\d{1,7}\s*", typed) else _DAYS)
+    played = _date(typed, _DAYS)
     if played.year not in LOCAL_YEARS or played > date.today():
         raise click.BadParameter(f"{played} is not from {LOCAL_YEARS.start} to today.")
     return played
@@ -72,7 +71,8 @@ def _date(typed: str, forms: Sequence[str]) -> date:
     """The year comes first, since 01/02/2026 has two meanings."""
     if (word := typed.strip().lower()) in ("today", "yesterday"):
         return date.today() - timedelta(days=0 if word == "today" else 1)
-    for form in forms:
+    # With no dashes, 202612 would be read as the 2nd of January.
+    for form in () if re.fullmatch(r"\d{5,7}", word) else forms:
         with suppress(ValueError):
             return datetime.strptime(re.sub(r"[ ,./]+", "-", word), form).date()
     raise click.BadParameter(f"write {quoted(typed)} as year, month and day, like 2026-12-01.")

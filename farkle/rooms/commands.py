@@ -273,8 +273,8 @@ class ChooseRules(HostCommand, frozen=True):
 
     @classmethod
     def named(cls, name: str, target: int | None = None, now: Rules | None = None) -> Self:
-        rules, preset = pick(name, target, now)
-        return cls(to_plain(rules), preset)
+        rules, chosen = pick(name, target, now)
+        return cls(to_plain(rules), preset=not chosen)
 
     @classmethod
     def offers(cls, status: RoomStatus) -> Offers:

@@ -10,7 +10,7 @@ from farkle.rulebook.presets import preset_called, preset_name
 from farkle.rulebook.rules import Rules
 from farkle.storage.config import load_config
 from farkle.storage.full_game import FULL_TARGET, chosen_rules, is_short
-from farkle.storage.rules_file import load_rules, names_a_set, sets_length, typed_rules, usual_name
+from farkle.storage.rules_file import keys_set, load_rules, names_a_set, typed_rules, usual_name
 from farkle.text import number, quoted
 
 
@@ -25,35 +25,31 @@ def chooses_length(
     if name is None:
         usual = load_config()
         name, target = usual.rules, target or usual.target
-    given = target is not None or rounds is not None or sets_length(settings)
-    return given or bool(name and not preset_called(name))
+    given = target is not None or rounds is not None or keys_set(settings) & {"target", "rounds"}
+    return bool(given or (name and not preset_called(name)))
 
 
-class Picked(NamedTuple):
-    rules: Rules
-    preset: bool  # and no more, so a target that the room has chosen stays
-
-
-def pick(name: str, target: int | None = None, now: Rules | None = None) -> Picked:
+def pick(name: str, target: int | None = None, now: Rules | None = None) -> "NextRules":
     """With no name, the target is for the rules as they are `now`, or else the usual ones."""
     if target is None:
         rules = chosen_rules(name) if name or now is None else now
     else:
         rules = load_rules(name or now or chosen_rules(), target=target)
-    return Picked(rules, not chooses_length(name if name or now else None, target))
+    return NextRules(rules, chooses_length(name if name or now else None, target))
 
 
 class NextRules(NamedTuple):
     rules: Rules
     target_chosen: bool  # or the number of rounds; otherwise it only came with a preset
 
-    def after(self, picked: Rules, preset: bool) -> "NextRules":
-        if preset and self.target_chosen and picked != self.rules:
-            picked = load_rules(picked, target=self.rules.target, rounds=self.rules.rounds)
-        return NextRules(picked, self.target_chosen or not preset)
+    def after(self, picked: "NextRules") -> "NextRules":
+        rules, chosen = picked
+        if self.target_chosen and not chosen and rules != self.rules:
+            rules = load_rules(rules, target=self.rules.target, rounds=self.rules.rounds)
+        return NextRules(rules, self.target_chosen or chosen)
 
     def after_target(self, target: int | None) -> "NextRules":
-        return self.after(*pick("", target, self.rules))
+        return self.after(pick("", target, self.rules))
 
     def after_settings(self, settings: Sequence[str]) -> "NextRules":
         rules = typed_rules(self.rules, settings)
@@ -63,7 +59,7 @@ class NextRules(NamedTuple):
         """Either may be empty. A phone may name a set of rules, but never a file."""
         if name and not names_a_set(name):
             raise BadInput(f"There are no rules called {quoted(name)}.")
-        return self.after(*pick(usual_name(name), number(target) if target else None, self.rules))
+        return self.after(pick(usual_name(name), number(target) if target else None, self.rules))
 
 
 def rules_after(table: Table, target_chosen: bool | None) -> NextRules:

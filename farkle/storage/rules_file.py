@@ -27,7 +27,7 @@ from farkle.rulebook.values import (
 )
 from farkle.storage.files import changing, saving, write_whole
 from farkle.storage.folders import config_file
-from farkle.storage.toml import known_key, leaves, once_each, plain_key, read_toml
+from farkle.storage.toml import known_key, leaves, once_each, plain_key, read_toml, unquoted
 from farkle.storage.typed_paths import HERE, named_file, typed_path
 from farkle.text import (
     LIKE_A_NUMBER,
@@ -44,6 +44,7 @@ from farkle.text import (
 )
 
 KEYS = tuple(FIELDS)
+EDIT = "edit"  # after `farkle rules` it opens the editor, so no set may be called that
 
 _OFF_BY_DEFAULT = ("toxic", "pits", HANDS)
 _SCORE = rf"(\d{{1,3}}(?:,\d{{3}})+|{number_pattern()})"  # a comma may also part two scores
@@ -70,19 +71,15 @@ def load_rules(
     if target is not None:
         changes.insert(0, ("target", target))
     before = _source(source)
-    if sets_target(changes):
+    if any(rule_key(key) == "target" for key, _ in changes):
         before = with_target(before, TARGETS[1])  # until the changes give theirs
     if rounds is not None:
         changes.append(("rounds", rounds))
     return playable(with_changes(before, changes))
 
 
-def sets_target(changes: Iterable[tuple[str, Any]]) -> bool:
-    return any(rule_key(key) == "target" for key, _ in changes)
-
-
-def sets_length(settings: Iterable[str]) -> bool:
-    return any(rule_key(setting_in(text)[0]) in ("target", "rounds") for text in settings)
+def keys_set(settings: Iterable[str]) -> set[str]:
+    return {rule_key(setting_in(text)[0]) for text in settings}
 
 
 def typed_rules(
@@ -166,7 +163,7 @@ def _split_off_target(text: str, whole: Container[str]) -> tuple[str, str]:
 def rules_name(name: str) -> str:
     """A name for a set of one's own, in its usual form, or BadInput."""
     name = usual_name(name)
-    if not _NAME.fullmatch(name) or looks_like_a_number(name) or name == "edit":
+    if not _NAME.fullmatch(name) or looks_like_a_number(name) or name == EDIT:
         raise BadInput(f"A name is up to 40 letters, digits and spaces; not {quoted(name)}.")
     if preset_called(name):
         raise BadInput(f"{name} is a preset. Give your own rules another name.")
@@ -249,7 +246,7 @@ def setting_in(text: object) -> tuple[str, str]:
     key, equals, value = str(text).partition("=")
     if not equals:
         raise BadInput(f"A rule is set as KEY=VALUE, like opening=500; not {quoted(str(text))}.")
-    return key, value.strip().strip("\"'")
+    return key, unquoted(value)
 
 
 def rule_key(key: str, *others: str) -> str:

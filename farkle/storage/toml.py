@@ -117,6 +117,11 @@ def plain_key(key: str) -> str:
     return re.sub(r"[\s-]+", "_", key.strip().lower())
 
 
+def unquoted(typed: str) -> str:
+    """A typed value, without the quotes that it would have in a file."""
+    return re.sub(r"""^(["'])(.*)\1$""", r"\2", typed.strip())
+
+
 def known_key(key: str, known: Collection[str]) -> str:
     """The key in its usual spelling, or BadInput with the nearest one that exists."""
     if (plain := plain_key(key)) in known:

@@ -98,7 +98,8 @@ def _skip(command: commands.Skip, host: HostCore, asker: Person) -> None:
 
 @handle.register
 def _choose_rules(command: commands.ChooseRules, host: HostCore, asker: Person) -> None:
-    _change_rules(host, _coming(host).after(rules_from(command.rules), command.preset))
+    picked = NextRules(rules_from(command.rules), target_chosen=not command.preset)
+    _change_rules(host, _coming(host).after(picked))
 
 
 @handle.register

@@ -4,9 +4,10 @@ from unittest.mock import Mock
 import pytest
 
 from farkle.storage.config import load_config, set_value
+from farkle.storage.rules_file import load_rules, save_rules
 from tests.in_process import json_of, run
 from tests.terminal import Terminal
-from tui import menu
+from tui import menu, questions
 
 ESC = "\x1b"
 
@@ -131,3 +132,16 @@ def test_a_resumed_score_sheet_offers_phones_at_the_menus_address():
         answer(terminal, ("Pick with", "resume"))
         terminal.see("farkle resume --address 127.0.0.1")
         terminal.see("Jo")
+
+
+@pytest.mark.parametrize("name", ["usual", "last time"])
+def test_a_saved_set_may_be_called_like_a_row_of_the_list(name, monkeypatch):
+    save_rules(name, mine := load_rules("greed", ["opening=350"]))
+    monkeypatch.setattr(questions, "choose", lambda out, asked, rows, at: 2)  # after those two rows
+    monkeypatch.setattr(questions, "ask_until_read", lambda out, asked, read: read(""))
+    assert menu._with_rules(None, menu.Choices("box")).game() == mine
+
+
+def test_the_usual_bot_is_the_computer_however_it_is_spelt():
+    set_value("bot", "Solved")
+    assert menu.Choices().company() == "against the computer"

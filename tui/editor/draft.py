@@ -7,6 +7,7 @@ from typing import Any, Self
 from farkle.errors import BadInput
 from farkle.rulebook.confirming import NAMES
 from farkle.rulebook.dice import spell_dice
+from farkle.rulebook.plain import to_plain
 from farkle.rulebook.playable import playable
 from farkle.rulebook.presets import PRESETS, preset_name
 from farkle.rulebook.rules import FIELDS, Rules, value_of
@@ -17,9 +18,9 @@ from farkle.storage.rules_file import (
     save_rules,
     saved_rules,
     set_names,
-    setting_in,
     with_changes,
 )
+from farkle.storage.toml import unquoted
 from farkle.words.rule_card import sentence
 
 BASE = "base"
@@ -64,7 +65,6 @@ _LABELS = {
     "scoring.no_score": "Nothing at all",
 }
 _EXAMPLES = {
-    BASE: "box",
     HANDS: "1 1 1 1 = 2000, or 1 1 1 1 1 1 = win",
     "toxic": "2 2 2 2",
     "confirm": "alike, straight",
@@ -127,12 +127,12 @@ class Draft:
     def typed(self, key: str, text: str) -> Self:
         """With a typed value. Raises BadInput."""
         if key == BASE:
-            return self._rebased(text.strip())
+            return self._rebased(unquoted(text))
         if key == HANDS:
             if not (parts := re.fullmatch(r"(.+?)\s*(?:[=:]|\s(?=\S+$))\s*(\S+)", text.strip())):
                 raise BadInput(f"Give the dice and what they pay, like {_EXAMPLES[HANDS]}.")
             key, text = f"{HANDS}.{parts[1]}", parts[2]
-        return replace(self, rules=with_changes(self.rules, [setting_in(f"{key}={text}")]))
+        return replace(self, rules=with_changes(self.rules, [(key, unquoted(text))]))
 
     def reset(self, key: str) -> Self:
         """With one row as it was at the start. A hand of one's own is taken out."""
@@ -210,7 +210,8 @@ def _shown(key: str, value: Any) -> str:
 
 def before_leaving(draft: Draft) -> str | None:
     """What to ask before leaving, if that would lose any change."""
-    return "Leave without saving? (y/n)" if draft.rules != draft.start else None
+    changed = to_plain(draft.rules) != to_plain(draft.start)  # equal rules may differ in catalogue
+    return "Leave without saving? (y/n)" if changed else None
 
 
 def before_saving(name: str, own: str) -> str | None:

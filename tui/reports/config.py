@@ -9,7 +9,7 @@ from farkle.rulebook.presets import PRESETS
 from farkle.storage.catalogue import GAMES, parse_loadout
 from farkle.storage.config import EXAMPLES, KEYS, load_config, set_value
 from farkle.storage.folders import cache_folder, config_file, saves_folder
-from farkle.storage.toml import known_key
+from farkle.storage.toml import known_key, unquoted
 from farkle.text import yes_or_no
 
 
@@ -32,7 +32,7 @@ def describe() -> str:
 def setting(words: tuple[str, ...], *, unset: bool) -> str:
     """Show, change or unset one setting, from `KEY`, `KEY VALUE` or `KEY=VALUE`."""
     key, equals, attached = words[0].partition("=")
-    key, typed = known_key(key, KEYS), " ".join([attached, *words[1:]]).strip().lstrip("= ")
+    key, typed = known_key(key, KEYS), unquoted(" ".join([attached, *words[1:]]).lstrip("= "))
     if unset and typed:
         raise BadInput("--unset takes a key and no value.")
     if typed and not (key == "server" and yes_or_no(typed) is False):

@@ -6,6 +6,7 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
+from ai import SOLVING
 from ai.coaching.advice import MARK_NAMES, MARKS
 from ai.coaching.decision import Decision
 from ai.coaching.results import game_review
@@ -31,7 +32,7 @@ _SIZES = dict(zip(MARK_NAMES, _WORDS, strict=True))
 
 
 def report(out: Output, table: Table) -> None:
-    with out.progress("Reviewing") as progress:
+    with out.progress(SOLVING) as progress:
         found = review(table, progress)
     out.answer(game_review(found).to_dict(), lambda: render(found, out.look, out.console.width))
 

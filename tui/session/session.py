@@ -197,15 +197,14 @@ class Session:
         self.screen.refuse(Text(printable(reason), "warning"))
 
     def set_auto(self, on: bool) -> None:
+        if on and self.room.table and not self.room.status.mine:
+            raise IllegalAction(NO_SEAT)
         mode = self.room.status.mode
         cost = mode.cost_of_auto if on and mode and not self.over else ""
         if cost and self._warn_first("auto", f'{cost} Type "auto" again if you mean it.'):
             return
         self.room.auto = on
-        if self.room.table and not self.room.status.mine:
-            self.say(NO_SEAT)
-        else:
-            self.say(bot_plays(typing=True) if on else "You are playing.")
+        self.say(bot_plays(typing=True) if on else "You are playing.")
         self.changed()
 
     def changed(self, status: RoomStatus | None = None) -> None:
@@ -317,7 +316,7 @@ class Session:
             self._newcomer = False
             self._log(*lesson(table, keys=not self.look.plain, tutor=self.coach.tutor))
         if self.coach.tutor and not self.room.status.hints:
-            self.say("The host has not allowed hints, so the tutor is off.", "warning")
+            self.say("Hints are off at this table, so the tutor is silent.", "warning")
 
     def _solving(self) -> None:
         self._solved_so_far(self.coach.solving)

@@ -124,7 +124,9 @@ def test_a_table_keeps_its_target_under_any_name_for_a_preset(typed, target):
     save_rules("house 2", load_rules(target=700))
     now = load_rules(target=5000)
     chosen = ChooseRules.parse(typed, RoomStatus(rules=now, lobby=Lobby(rules=now)))
-    after = NextRules(now, True).after(load_rules("classic", chosen.rules), preset=chosen.preset)
+    after = NextRules(now, True).after(
+        NextRules(load_rules("classic", chosen.rules), not chosen.preset)
+    )
     assert after.rules.target == target
 
 

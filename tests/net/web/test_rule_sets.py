@@ -194,13 +194,13 @@ def test_a_question_knows_whether_a_target_was_chosen(monkeypatch, name, typed, 
     set_value("target", "5000")
     monkeypatch.setattr(questions, "choose", lambda out, asked, rows, at: [*dict(rows)].index(name))
     monkeypatch.setattr(questions, "ask_until_read", lambda out, asked, read: read(typed))
-    assert questions.ask_rules(None)[1].preset == preset
+    assert questions.ask_rules(None)[1].target_chosen is not preset
 
 
 @pytest.mark.parametrize(("flags", "preset"), [("4000", False), ("--rules box", True)])
 def test_last_times_rules_remember_whether_their_target_was_chosen(flags, preset):
     run("score", *flags.split(), "--player", "Ann", typed="500\n")
-    assert questions.last_sheet()[0].preset == preset
+    assert questions.last_sheet()[0].target_chosen is not preset
 
 
 def test_the_menu_does_not_pass_off_a_presets_target_as_chosen():

@@ -50,7 +50,16 @@ def test_a_target_counts_without_scores(target):
 
 
 @pytest.mark.parametrize(
-    "line", ["advise 1 --rounds 3", "strategy --rounds 3", "odds --seed 1", "length --seed 1"]
+    "line",
+    [
+        "advise 1 --rounds 3",
+        "strategy --rounds 3",
+        "odds --seed 1",
+        "length --seed 1",
+        "odds --set rounds=3",
+        "strategy --set Rounds=3",
+        "advise 1 --set rounds=3",
+    ],
 )
 def test_a_flag_that_changes_nothing_says_so(line):
     assert "makes no difference" in invoke(line).stderr

@@ -142,3 +142,13 @@ def test_a_new_name_that_ends_in_a_number_leaves_its_namesake_alone():
     save_rules("house", PRESETS["box"])
     run("rules", "edit", "house 2", "5000", typed="save\n")
     assert (load_rules("house"), load_rules("house 2").target) == (PRESETS["box"], 5000)
+
+
+def test_a_change_of_only_the_catalogue_is_not_lost_unasked():
+    run("rules", "edit", "ours", typed="catalogue=kcd1\nquit\nn\nsave\n")
+    assert load_rules("ours").catalogue == "kcd1"
+
+
+def test_the_base_may_be_in_quotes_as_in_a_file():
+    run("rules", "edit", "ours", typed='base = "box"\nsave\n')
+    assert load_rules("ours") == PRESETS["box"]

@@ -180,3 +180,12 @@ def test_a_total_is_not_entered_on_a_sheet_that_replaced_its_own(house):
     ann.session.coach.doubt = doubt
     assert "Someone else entered something first, so yours was not entered." in ann("500")
     assert ann.moves == []
+
+
+def test_a_spectator_who_is_refused_auto_is_not_left_with_it_on(house):
+    ann = house.host("Ann")
+    ann("bot rookie;start")
+    cy = house.join(ann, "Cy", watch=True)
+    cy.until(lambda: cy.room.table is not None)
+    assert "only watching" in cy("auto")
+    assert not cy.room.auto

@@ -205,3 +205,8 @@ def test_a_resumed_try_refuses_an_address():
 def test_a_try_whose_private_file_is_lost_has_the_usual_pace():
     played("solved", rounds=2)
     assert DailyRoom.of("Ann", DAY, None, 3, make_bot, Look(plain=True)).options.pace == 3
+
+
+def test_a_tutor_that_may_not_speak_blames_no_host(house):
+    ann = house.sit(DailyRoom.of("Ann", DAY, 0, 0, make_bot, Look(plain=True)), tutor=True)
+    assert "Hints are off" in ann.text and "host" not in ann.text
