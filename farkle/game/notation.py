@@ -39,7 +39,7 @@ from farkle.game.state import State
 from farkle.rulebook.dice import JOKER, LETTERS, check_at_most_six, spell_dice
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Dice, Rules
-from farkle.rulebook.typed_dice import faces_in, squeezed
+from farkle.rulebook.typed_dice import faces_in, squeezed, undashed, without_full_stop
 from farkle.text import names_listed, number, player_name, quoted
 
 Which = tuple[int, ...]
@@ -102,15 +102,10 @@ def _read_name(text: str) -> str:
     raise BadInput(f"{quoted(text)} is not a name.")
 
 
-def _marks(text: str) -> str:
-    if not (marks := squeezed(text)):
+def _marks(text: str, read: Callable[[str], str] = squeezed) -> str:
+    if not (marks := read(text)):
         raise BadInput("Say which dice, like 1 5 5.")
     return marks
-
-
-def _undashed(text: str) -> str:
-    """The text without its dashes, for use where a dash can only separate two dice."""
-    return re.sub(r"(?<=\w)-(?=\w)", "", _marks(text))
 
 
 def _face(mark: str) -> int:
@@ -119,14 +114,14 @@ def _face(mark: str) -> int:
 
 def parse_dice(text: str) -> Dice:
     """Faces typed as `1 5 5`, `155`, `1-5-5` or `[1, 5, 5]`, with `J` for a joker."""
-    if not (dice := faces_in(_undashed(text), JOKER)):
+    if not (dice := faces_in(_marks(text, undashed), JOKER)):
         raise BadInput(f"Dice are the faces 1 to 6, like 1 5 5; not {quoted(text.strip())}.")
     check_at_most_six(len(dice))
     return dice
 
 
 def _parse_lettered(text: str) -> tuple[Dice, Which]:
-    marks = _undashed(text)
+    marks = undashed(text)
     if not (re.fullmatch("([A-F].)+", marks) and faces_in(marks[1::2], JOKER)):
         return parse_dice(text), ()
     check_at_most_six(len(marks) // 2)
@@ -135,11 +130,14 @@ def _parse_lettered(text: str) -> tuple[Dice, Which]:
 
 def _throw_marks(text: str, in_play: Which) -> str:
     """A dash between each two faces only parts them, unless they could be places of dice that are
-    set aside. Where the faces are as many as the dice in play, both readings agree."""
+    set aside. Where the faces are as many as the dice in play, both readings agree. A full
+    stop at the end is no die in just the same cases."""
     marks = _marks(text)
     faces = marks.replace("-", "")
-    parted = marks == "-".join(faces)
-    return faces if parted and (len(marks) > 6 or len(faces) == len(in_play)) else marks
+    if len(marks) <= 6 and len(faces) != len(in_play):
+        return marks
+    marks = squeezed(without_full_stop(text))
+    return faces if marks == "-".join(faces) else marks
 
 
 def says_which(text: str, in_play: Which) -> bool:
@@ -171,7 +169,7 @@ def parse_throw(text: str, in_play: Which = ()) -> Roll:
 
 def _refuse_a_span(text: str, state: State) -> None:
     """`1-5` is two dice, unless it could as well be the run from 1 to 5."""
-    if not (ends := re.fullmatch(r"(\w)-(\w)", squeezed(text))):
+    if not (ends := re.fullmatch(r"(\w)-(\w)", squeezed(without_full_stop(text)))):
         return
     run = [chr(mark) for mark in range(ord(ends[1]), ord(ends[2]) + 1)]
     there = {*map(str, state.showing), *(LETTERS[die] for die in state.which)}
@@ -183,7 +181,7 @@ def _refuse_a_span(text: str, state: State) -> None:
 def parse_pick(text: str, state: State) -> tuple[Dice, Which]:
     """The dice to keep or bank: typed as faces, or for a loadout as letters, like `a c`."""
     _refuse_a_span(text, state)
-    marks = _undashed(text)
+    marks = undashed(text)
     if not (state.which and re.fullmatch("[A-F]+", marks)):
         return _parse_lettered(text)
     shown = dict(zip(state.which, state.showing, strict=True))

@@ -25,6 +25,17 @@ def squeezed(text: str) -> str:
     return re.sub("[_.]", "-", marks)
 
 
+def without_full_stop(text: str) -> str:
+    """A dot that stands apart is left, as it may mark a die set aside."""
+    return re.sub(r"(?<=\S)\.\s*$", "", text)
+
+
+def undashed(text: str) -> str:
+    """`squeezed`, for dice to keep. A dash that does not just part two dice stays, so that a throw
+    like `1 - - 5 - -` is never taken for a keep."""
+    return re.sub(r"(?<=\w)-(?=\w)", "", squeezed(without_full_stop(text)))
+
+
 def faces_in(marks: str, joker: int = 0) -> tuple[int, ...]:
     """The dice of `squeezed` text, in order, with `J` for any `joker`. Empty if it has more."""
     known = _FIGURES | {"J": joker} if joker else _FIGURES

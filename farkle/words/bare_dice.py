@@ -11,11 +11,12 @@ from farkle.game.notation import marks_all, parse_throw, spell
 from farkle.game.refusals import bad_roll, bad_total
 from farkle.game.state import State, options
 from farkle.text import dice_count
-from farkle.words.moves import ROLL_WORDS, keep_from, roll_from
+from farkle.words.entries import names_a_player
+from farkle.words.moves import BEFORE_DICE, ROLL_WORDS, keep_from, roll_from
 from farkle.words.narration import wins_the_game
 from farkle.words.scorekeeping import bare_entry
 
-_ROLL = re.compile(rf"(?i)(?:{'|'.join(ROLL_WORDS)})\s*(?=[\dj(\[-]|[a-f][\dj])")
+_ROLL = re.compile(rf"(?i)(?:{'|'.join(ROLL_WORDS)})\s*{BEFORE_DICE}")
 _ANSWERS = {"take": "take it", "fresh": "start fresh"}
 _RUN_TOGETHER = re.compile("(?i)[1-6j]+")
 
@@ -23,7 +24,7 @@ _RUN_TOGETHER = re.compile("(?i)[1-6j]+")
 def is_dice(state: State, line: str) -> bool:
     """Is this line for `moves_from`? Digits that could be a total are one, unless the turn is
     already being entered throw by throw."""
-    if state.showing and (_ROLL.match(line) or bare_entry(state, line) == "keep"):
+    if state.showing and (_is_throw(state, line) or bare_entry(state, line) == "keep"):
         return True
     if state.over or not re.fullmatch("[1-6]+", line):
         return False
@@ -33,6 +34,11 @@ def is_dice(state: State, line: str) -> bool:
     # `total_from`, it takes a die too few or too many, so that the tutor can say so.
     enough = state.taken or len(line) >= state.dice_left - 1
     return bool(enough and bad_total(state, int(line)))
+
+
+def _is_throw(state: State, line: str) -> bool:
+    named = names_a_player(state, line, lambda word: word.lower() in ROLL_WORDS)
+    return bool(_ROLL.match(line)) and not named
 
 
 def enter_makes(move: Decision) -> str:

@@ -11,11 +11,12 @@ from farkle.game.notation import parse
 from farkle.game.refusals import NO_DICE
 from farkle.game.state import State
 from farkle.rulebook.dice import JOKER
-from farkle.rulebook.typed_dice import faces_in, squeezed
+from farkle.rulebook.typed_dice import faces_in, undashed
 from farkle.text import quoted
 from farkle.words import scorekeeping as score
 from farkle.words.moves import (
     BANK_WORDS,
+    BEFORE_DICE,
     KEEP_WORDS,
     ROLL_WORDS,
     bank_from,
@@ -69,6 +70,7 @@ _ANSWERS = dict.fromkeys(("yes", "y", "take it"), "take")
 _ANSWERS |= dict.fromkeys(("no", "n", "pass", "start fresh"), "fresh")
 _BY_WORD = {word: each.read for name, each in READERS.items() for word in (name, *each.aliases)}
 _BY_WORD["total"] = partial(score.total_from, keyboard=False)
+_RUN_ON = rf"(?i)^({'|'.join(ROLL_WORDS + KEEP_WORDS + BANK_WORDS)}){BEFORE_DICE}"
 
 
 def sheet_entry(state: State, line: str) -> Entry:
@@ -93,6 +95,7 @@ def split_line(line: str, *, on_offer: bool) -> tuple[str, str]:
     it has a piggyback to take or leave."""
     if on_offer and (answer := _ANSWERS.get(" ".join(line.lower().split()))):
         return answer, ""
+    line = re.sub(_RUN_ON, r"\1 ", line)
     return spoken(line) or _first_word(line)
 
 
@@ -102,11 +105,10 @@ def split_sheet_line(
     """`split_line` for a score sheet, where a total or a throw needs no word before it."""
     if command := score.bare_entry(state, line):
         return command, line
-    word, rest = _first_word(line)
-    if not is_command(word) and (named := score.after_name(state, line)) and named[1]:
+    if names_a_player(state, line, is_command):
         return "total", line
     if line.lower() == "end":
-        return word, rest
+        return line, ""
     word, rest = split_line(line, on_offer=bool(state.offer))
     if word == "bank" and _is_total(state, rest):
         return "total", rest
@@ -118,6 +120,12 @@ def split_sheet_line(
     return word, rest
 
 
+def names_a_player(state: State, line: str, is_command: Callable[[str], object]) -> bool:
+    """Is it a name and then more, like `Raj 500`? A command's word comes before a name."""
+    named = not is_command(_first_word(line)[0]) and score.after_name(state, line)
+    return bool(named and named[1])
+
+
 def _first_word(line: str) -> tuple[str, str]:
     word = re.split(r"(?<=.)(?=[\s\d,(\[])", line, maxsplit=1)[0]
     return word, line[len(word) :].strip()
@@ -125,6 +133,5 @@ def _first_word(line: str) -> tuple[str, str]:
 
 def _is_total(state: State, typed: str) -> bool:
     """After `bank`, as on a line of their own, but digits that could be kept are dice."""
-    marks = squeezed(typed).replace("-", "")
-    kept = faces_in(marks, JOKER) if state.showing else len(typed) == 1
+    kept = faces_in(undashed(typed), JOKER) if state.showing else len(typed) == 1
     return not kept and typed[:1].isdigit() and score.bare_entry(state, typed) == "total"

@@ -20,7 +20,7 @@ from farkle.game.amendments import seat_of
 from farkle.game.notation import could_be_scored, name_in_quotes, parse, parse_total
 from farkle.game.refusals import bad_total
 from farkle.game.state import State
-from farkle.rulebook.typed_dice import spaced
+from farkle.rulebook.typed_dice import spaced, without_full_stop
 from farkle.text import (
     LIKE_A_NUMBER,
     find_name,
@@ -44,6 +44,7 @@ _ROUND_A_NAME = "\"':,"
 
 def bare_entry(state: State, line: str) -> str | None:
     """The command for a line that has no word: a number is a total, and faces apart are dice."""
+    line = without_full_stop(line)
     dice = spaced(line).lower()
     apart = re.fullmatch(rf"{_FACES}([ ,]+{_FACES})+|\d([ ,]+\d)+|\d(\. ?\d){{2,}}", dice)
     marked = re.fullmatch(r"[1-6j-]*(j|[1-6]-)[1-6j-]*|-[1-6j-]*-[1-6j-]*", dice)

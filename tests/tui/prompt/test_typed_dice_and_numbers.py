@@ -9,7 +9,7 @@ from farkle.game.position import Standings, position, with_throw
 from farkle.storage.catalogue import parse_loadout
 from farkle.storage.rules_file import load_rules
 from farkle.text import number
-from farkle.words.bare_dice import moves_from
+from farkle.words.bare_dice import is_dice, moves_from
 from farkle.words.entries import sheet_entry
 from tests.kit import played
 
@@ -148,3 +148,49 @@ def test_the_tutor_tells_the_keep_from_any_mark_for_a_die_set_aside(aside):
     state = apply(start, parse_throw("1 5 2 3 4 4", start.in_play))[0]
     keep, _ = moves_from(state, f"r 1 {aside} 5 3 3 2", legal_actions(state))
     assert keep.dice == (5,)
+
+
+def with_jokers(script=""):
+    rules = load_rules("kcd2")
+    loadouts = [parse_loadout("devil's head x2", rules)] * 2
+    state = new_game(rules, ["Raj", "Bob"], loadouts=loadouts)
+    return apply(state, sheet_entry(state, script))[0] if script else state
+
+
+@pytest.mark.parametrize("dice", ["J25234", "jj5234", "B2 AJ C5 D2 E3 F4", "a2b2c5d2e3f4"])
+def test_any_throw_may_be_run_on_to_its_word(dice):
+    assert sheet_entry(with_jokers(), f"r{dice}") == sheet_entry(with_jokers(), f"roll {dice}")
+
+
+@pytest.mark.parametrize("line", ["k J22", "b J22", "k C5", "keep AJ B2 D2"])
+def test_any_keep_may_be_run_on_to_its_word(line):
+    state = with_jokers("roll J25234")
+    assert sheet_entry(state, line.replace(" ", "", 1)) == sheet_entry(state, line)
+
+
+def test_a_name_that_begins_like_a_throw_is_a_name():
+    state = with_jokers("roll J25234")
+    assert not is_dice(state, "Raj 500")
+    assert sheet_entry(state, "Raj 500") == sheet_entry(state, "500")
+    assert is_dice(state, "rJ 2 3 4 4")
+
+
+@pytest.mark.parametrize("line", ["keep 1 5", "bank 1 5", "bank 15", "1 5", "keep 1-5"])
+def test_a_full_stop_after_a_keep_is_no_die(line):
+    state = played("roll 1 5 5 2 3 3", "classic").state
+    assert sheet_entry(state, f"{line}.") == sheet_entry(state, line)
+
+
+def test_a_full_stop_after_a_throw_is_no_die_unless_one_is_missing():
+    assert parse_throw("1 2 3 3 4 5.") == parse_throw("1.2.3.3.4.5.") == parse_throw("123345")
+    assert parse_throw("1 5 3.", (1, 2, 5)) == Roll((1, 5, 3), (1, 2, 5))
+    assert advised("1 - 5 - 3 -.", "weighted x2").which == (0, 4, 2)
+    assert advised("1.5.3.", "weighted x2").which == (0, 4, 2)
+
+
+@pytest.mark.parametrize(
+    ("dice", "why"), [("1-5.", "could be 1 5 or 1 2 3 4 5"), ("1 - - 5 - -", "the faces 1 to 6")]
+)
+def test_neither_a_run_nor_a_throw_is_taken_for_a_keep(dice, why):
+    with pytest.raises(BadInput, match=why):
+        sheet_entry(played("roll 1 2 3 4 5 5", "classic").state, f"keep {dice}")
