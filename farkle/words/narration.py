@@ -242,9 +242,11 @@ def _correction(change: Corrected) -> str:
     elif isinstance(entry, Delete):
         what = f"Turn {entry.turn} is gone, and later turns move back one place."
     else:
-        steps = change.removed + change.added
-        moved = _describe(steps[0]) if len(steps) == 1 else "the edit"
-        what = f"{'Undone' if isinstance(entry, Undo) else 'Redone'}: {moved}."
+        undo = isinstance(entry, Undo)
+        # Only the undoing of an edit brings a move back, and only its redoing takes one away.
+        steps, others = (change.removed, change.added) if undo else (change.added, change.removed)
+        moved = _describe(steps[0]) if len(steps) == 1 and not others else "the edit"
+        what = f"{'Undone' if undo else 'Redone'}: {moved}."
     return what
 
 

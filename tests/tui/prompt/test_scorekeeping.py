@@ -170,3 +170,16 @@ def test_with_a_loadout_a_hint_is_ready_before_it_is_asked_for(house, monkeypatc
     monkeypatch.delattr("ai.chances.plans.work_back")
     monkeypatch.delattr("ai.turn.stakes.StakeValues")
     assert "wins" in keeper("roll 1 2 5;hint")
+
+
+@pytest.mark.parametrize(
+    ("lines", "told"),
+    [
+        ("undo", "Undone: Bob's 300."),
+        ("undo;redo", "Redone: Bob's 300."),
+        ("delete 2;undo", "Undone: the edit."),
+        ("delete 2;undo;redo", "Redone: the edit."),
+    ],
+)
+def test_undo_and_redo_name_what_they_did(house, lines, told):
+    assert told in house.score()(f"450;300;{lines}")
