@@ -95,7 +95,7 @@ def merge(old: str, new: str, games: Iterable[Digest]) -> tuple[str, str]:
 
 
 def _merge(edits: Edits, old: str, new: str, games: list[Digest]) -> tuple[str, str]:
-    old = known_name(old, [*names_in(games), *edits.merged.values()])
+    old = known_name(old, [*edits.merged.values(), *names_in(games)])
     if same_name(old, new := new_name(new)) or same_name(old, edits.name(new)):
         edits.merged.pop(name_key(new), None)
     new = edits.name(new)
@@ -119,9 +119,9 @@ def known_person(typed: str, edits: Edits, games: Iterable[Digest]) -> str:
     return known_name(edits.meant(typed, names), names)
 
 
-def known_name(typed: str, names: Iterable[str]) -> str:
-    """The name as the records spell it, or BadInput."""
-    known = {name_key(name): name for name in names}
+def known_name(typed: str, names: Sequence[str]) -> str:
+    """The name as the records spell it, which is as it first appears; or BadInput."""
+    known = {name_key(name): name for name in reversed(names)}
     if name := known.get(folded := name_key(player_name(one_line(typed)))):
         return name
     advice = did_you_mean(folded, known) or "farkle stats lists everyone."

@@ -355,5 +355,5 @@ def moves_not_in(old: Table, new: Table) -> int:
 
 
 def file_name(setup: Setup) -> str:
-    day = "".join(filter(str.isdigit, setup.started))[:8]
+    day = record.started(setup).date().isoformat().replace("-", "")
     return f"{day}-{setup.id[:8]}{store.SUFFIX}"

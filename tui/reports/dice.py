@@ -8,7 +8,7 @@ from rich.text import Text
 from farkle.rulebook.rules import GAME_TITLES, Rules
 from farkle.rulebook.shapes import FACES
 from farkle.storage.catalogue import Listed, catalogue, game_of, own_dice_file
-from farkle.text import printable
+from farkle.text import percent, printable
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
 
@@ -34,7 +34,7 @@ def _draw(dice: list[Listed], game: str, look: Look) -> Iterator[RenderableType]
     table = grid(look, "Die", *(f">{face}" for face in FACES), ">Joker")
     for each in dice:
         mark = " (yours)" if each.own else " *" if each.disputed else ""
-        chances = [f"{chance * 100:.1f}" if chance else "-" for chance in each.die.chances]
+        chances = [percent(chance, 1).rstrip("%") if chance else "-" for chance in each.die.chances]
         table.add_row(Text.assemble(each.die.name, (mark, "warning")), *chances)
     yield table
     if disputed := [each for each in dice if each.disputed]:

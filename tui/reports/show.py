@@ -6,7 +6,7 @@ from typing import Any
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from farkle.game.actions import Add, Amendment, End, Take
+from farkle.game.actions import Amendment, End, Take
 from farkle.game.table import Table
 from farkle.rulebook.presets import title
 from farkle.storage import store
@@ -70,19 +70,23 @@ def export(table: Table) -> None:
 
 
 def _rows(table: Table) -> Iterator[dict[str, Any]]:
+    def row(seat: int, **cells: Any) -> dict[str, Any]:
+        player = table.state.players[seat]
+        return {"player": player.name, **cells, "dice": [die.name for die in player.loadout]}
+
+    for seat, player in enumerate(table.start.players):
+        if head_start := player.score:
+            yield row(seat, round=1, points=head_start, score=head_start, note="start")
     for change in score_changes(table):
-        action, player = change.step.action, table.state.players[change.seat]
-        if isinstance(action, Add) and (action.score is None or not change.points):
-            continue  # a head start gets no row
-        yield {
-            "turn": change.turn,
-            "round": change.step.before.round,
-            "player": player.name,
-            "points": change.points,
-            "score": change.score,
-            "note": change.note or (f"took over {change.took}" if change.took else ""),
-            "dice": [die.name for die in player.loadout],
-        }
+        if change.turn or change.points:
+            yield row(
+                change.seat,
+                turn=change.turn,
+                round=change.step.before.round,
+                points=change.points,
+                score=change.score,
+                note=change.note or (f"took over {change.took}" if change.took else ""),
+            )
 
 
 def _headline(table: Table) -> str:

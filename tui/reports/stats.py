@@ -160,17 +160,20 @@ def _audit(title: str, audit: Audit, look: Look) -> Iterator[RenderableType]:
     if audit.weighted:
         table = grid(look, "Weighted dice", *faces, ">Jokers", ">p")
         for die in audit.weighted:
-            p_value = "-" if die.faces_p is None else f"{die.faces_p:.3f}"
+            p_value = "-" if die.faces_p is None else _p_is(die.faces_p).removeprefix("= ")
             table.add_row(Text(die.name), *_counts(die.faces), p_value)
             table.add_row("  expected", *_counts(die.expected_faces), style="faint")
         yield Group(Text(), table)
     if (p := audit.p_value) is None:
         yield Text(audit.verdict)
     else:
-        odds = f"p = {p:.3f}" if p >= 0.001 else "p < 0.001"
         yield Text.assemble(
-            (audit.verdict, "good" if audit.looks_fair else "warning"), f" ({odds})"
+            (audit.verdict, "good" if audit.looks_fair else "warning"), f" (p {_p_is(p)})"
         )
+
+
+def _p_is(p: float) -> str:
+    return f"= {p:.3f}" if p >= 0.001 else "< 0.001"
 
 
 def _counts(counts: Iterable[float]) -> list[str]:

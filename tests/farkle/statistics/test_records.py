@@ -3,6 +3,7 @@ import csv
 import json
 import os
 import random
+import re
 import threading
 from collections import Counter
 from dataclasses import replace
@@ -25,6 +26,7 @@ from farkle.statistics.summaries import digest
 from farkle.storage import record, store
 from farkle.storage.catalogue import parse_loadout
 from farkle.storage.folders import saves_folder
+from farkle.storage.saver import file_name
 from tests.kit import play_out, table_for
 from tests.tui.sitting import House
 from tui.session import session
@@ -292,3 +294,39 @@ def test_a_game_alone_is_shown_with_a_winner_and_is_no_win():
     saved("1000", "Ann")
     assert json.loads(run("show", "--json"))["winners"] == ["Ann"]
     assert (players()["Ann"]["games"], players()["Ann"]["wins"]) == (1, 0)
+
+
+def test_the_spreadsheet_has_a_row_for_each_head_start():
+    table = saved("500;add Cy;300", rules=load_rules(settings={"head_start": 200}, target=5000))
+    rows = list(csv.DictReader(run("show", "--csv").splitlines()))
+    assert [row["player"] for row in rows if row["note"] == "start"] == ["Bob", "Cy"]
+    for player in table.state.players:
+        assert sum(int(r["points"]) for r in rows if r["player"] == player.name) == player.score
+
+
+def test_a_name_is_spelt_everywhere_as_in_the_latest_game():
+    old = saved("1000", "ANN Bob")
+    os.utime(saves_folder() / f"{old.setup.id}.jsonl", (1e9, 1e9))
+    saved("1000", "Ann Bob")
+    assert "Ann" in players()
+    assert "Ann's games now count as Cy's" in run("stats", "--merge", "ann", "Cy")
+
+
+def test_a_save_is_named_for_the_day_that_the_records_give():
+    for start in "2026-06-15T23:59:00-23:00", "2026-06-15T00:01:00+23:00":
+        setup = replace(table_for(CLASSIC).setup, started=start)
+        assert file_name(setup).startswith(f"{record.started(setup):%Y%m%d}-")
+
+
+def test_no_figure_is_rounded_to_never_or_always(home):
+    home.mkdir(exist_ok=True)
+    (home / "dice.toml").write_text('"Lead die" = "100000:1:1:1:1:1"')
+    assert re.search(r"Lead die \(yours\)\W+>99.9 +<0.1", run("dice"))
+    dice = parse_loadout("lucky x6", CLASSIC)
+    table = table_for(load_rules(target=1_000_000), ["Ann"], "score", [dice])
+    for _ in range(40):
+        table.submit(Roll((2,) * 6, tuple(range(6))))
+        table.submit(parse("bank 2 2 2 2 2 2"))
+    saves_folder().mkdir(parents=True, exist_ok=True)
+    (saves_folder() / "twos.jsonl").write_bytes(record.encode(table))
+    assert run("stats").count("< 0.001") == 2
