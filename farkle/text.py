@@ -14,6 +14,7 @@ from farkle.errors import BadInput, IllegalAction
 LONGEST_NAME = 20
 NUMBER_WORDS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
 
+_MOST_NAMED = 12  # in a refusal
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Zl", "Zp"}  # controls, bidi overrides, surrogates, line breaks
 _JOINERS = "\u200c\u200d"  # invisible, but Persian spelling and emoji need them
 _REGION_FLAG = re.compile("\U0001f3f4[\U000e0030-\U000e007a]{3,7}\U000e007f")  # such as England's
@@ -119,7 +120,7 @@ def find_name(typed: str, names: Sequence[str], numbered: int = 0) -> int:
         return found[0]
     if found or not typed.strip():
         choice = [names[n] for n in found] or names
-        raise IllegalAction(f"Say who, by name: {listed(choice[:12], 'or')}.")
+        raise IllegalAction(f"Say who, by name: {first_few(choice, _MOST_NAMED, 'or')}.")
     raise nobody_called(typed, names)
 
 
@@ -129,7 +130,7 @@ def or_the_only(typed: str, names: Sequence[str]) -> str:
 
 
 def nobody_called(name: str, names: Sequence[str]) -> IllegalAction:
-    here = listed(names[:12])
+    here = first_few(names, _MOST_NAMED)
     return IllegalAction(f"Nobody here is called {quoted(name.strip())}. The names are {here}.")
 
 
@@ -271,9 +272,10 @@ def listed(words: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def first_few(names: Sequence[str], most: int = 6) -> str:
+def first_few(names: Sequence[str], most: int = 6, last: str = "and") -> str:
     """`a, b, c, d, e, f and 3 more`."""
-    return listed([*names[:most], f"{len(names) - most} more"] if len(names) > most else names)
+    more = [f"{len(names) - most} more"] if len(names) > most else []
+    return listed([*names[:most], *more], last)
 
 
 def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:

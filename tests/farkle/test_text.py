@@ -84,3 +84,9 @@ def test_mixed_separators_never_join_two_scores():
     assert numbers("0,5k/1k") == [500, 1000]
     with pytest.raises(BadInput, match="two ways"):
         numbers("50,100, 150")
+
+
+@pytest.mark.parametrize(("typed", "ending"), [("Zed", "and 2 more."), ("Pl", "or 2 more.")])
+def test_a_list_of_names_that_is_cut_short_says_so(typed, ending):
+    with pytest.raises(IllegalAction, match=f"Player 11 {ending}"):
+        text.find_name(typed, [f"Player {n}" for n in range(14)])
