@@ -12,7 +12,7 @@ from farkle.errors import BadInput
 from farkle.game.state import Player, nameless_game
 from farkle.rulebook.arithmetic import next_streak, penalty_due, replies
 from farkle.rulebook.badges import head_start, starting_score
-from farkle.rulebook.banking import least_bank, opening_matters, pits_in_play
+from farkle.rulebook.banking import least_bank, opening_has_effect, pits_in_play
 from farkle.rulebook.dice import Loadout, all_ordinary, kinds, unnamed
 from farkle.rulebook.odds import point_step, richest_hand
 from farkle.rulebook.rules import MOST_POINTS, Rules
@@ -168,7 +168,7 @@ def essentials(rules: Rules) -> Rules:
     """
     rules = replace(without_history(rules), head_start=0, catalogue="latest")
     rules = replace(rules, pits=pits_in_play(rules), score_floor=rules.lowest_score)
-    if not opening_matters(rules) and not rules.piggyback:  # which waits for an opening
+    if not opening_has_effect(rules):
         rules = replace(rules, opening=0)
     if not rules.farkle_penalty:
         rules = replace(rules, farkle_streak=1)

@@ -20,6 +20,7 @@ from farkle.game.state import (
 )
 from farkle.rulebook.arithmetic import closes, leaves_room, may_take, replies
 from farkle.rulebook.badges import at_one_table, check_one_each, starting_score
+from farkle.rulebook.banking import opening_has_effect
 from farkle.rulebook.dice import Loadout, kinds
 from farkle.rulebook.rules import MOST_POINTS, MOST_ROUNDS, MOST_THROWS, Dice, Rules
 from farkle.rulebook.scores import usual_bank
@@ -44,9 +45,10 @@ class Standings(Frozen, kw_only=True):
 
     def needless(self, rules: Rules) -> list[str]:
         """A sentence for each detail that these rules have no use for."""
+        reads_opened = opening_has_effect(rules) or rules.undoes_banks  # see `_with_usual_bank`
         details = [
             ("--farkles", self.farkles and not rules.farkle_penalty, "a farkle_penalty"),
-            ("--opened", self.opened and not rules.opening, "an opening"),
+            ("--opened", self.opened and not reads_opened, "an opening above bank_minimum"),
             ("--round", self.round > 1 and not rules.rounds, "--rounds"),
         ]
         return [f"{flag} makes no difference without {rule}." for flag, so, rule in details if so]

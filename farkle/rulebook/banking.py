@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from farkle.rulebook.arithmetic import minimum_bank, way_out
+from farkle.rulebook.arithmetic import may_piggyback, minimum_bank, way_out
 from farkle.rulebook.rules import Dice, Rules, is_in_force
 from farkle.rulebook.scoring import Score, unconfirmed
 from farkle.rulebook.values import Pits
@@ -49,6 +49,11 @@ def highest_minimum(rules: Rules, *, opened: bool = False) -> int:
 def opening_matters(rules: Rules) -> bool:
     """Does a first bank need more than the others?"""
     return least_bank(rules, opened=False) > least_bank(rules, opened=True)
+
+
+def opening_has_effect(rules: Rules) -> bool:
+    """Even an opening that every bank meets holds back a piggyback."""
+    return opening_matters(rules) or (rules.piggyback and not may_piggyback(rules, False))
 
 
 def why_no_bank(rules: Rules, throw: Dice, kept: Dice, paid: Score) -> str | None:

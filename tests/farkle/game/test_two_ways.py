@@ -109,3 +109,18 @@ def test_a_sheet_and_a_new_game_take_the_same_starting_scores_but_below_0(score)
     assert (in_a_game, on_a_sheet) == {-3000: (None, False), -50: (True, False)}.get(
         score, (on_a_sheet, in_a_game)
     )
+
+
+@pytest.mark.parametrize(
+    ("settings", "matters"),
+    [
+        ("opening=300", False),
+        ("opening=350", True),
+        ("opening=300 piggyback=true", True),
+        ("piggyback=true", False),
+        ("bump=last", True),
+    ],
+)
+def test_who_has_opened_is_called_needless_only_where_it_changes_nothing(settings, matters):
+    rules = load_rules("facebook", settings.split())
+    assert bool(Standings(scores=[500, 0], opened=[False, False]).needless(rules)) != matters
