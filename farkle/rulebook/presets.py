@@ -4,14 +4,23 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 from types import MappingProxyType
+from typing import Any
 
 from farkle.rulebook.rules import Rules, Scoring, untimed
 from farkle.text import NUMBER_WORDS, plural
 
 
 class _Presets(dict[str, Rules]):
+    """An alias finds its preset, but is not listed."""
+
     def __missing__(self, name: str) -> Rules:
         return self[ALIASES[name]]
+
+    def __contains__(self, name: object) -> bool:
+        return name in ALIASES or super().__contains__(name)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401
 
 
 _PARTY = Scoring(
@@ -53,8 +62,7 @@ ALIASES = {"kcd": "classic"}
 
 
 def preset_called(name: str) -> Rules | None:
-    name = name.strip().lower()
-    return PRESETS.get(ALIASES.get(name, name))
+    return PRESETS.get(name.strip().lower())
 
 
 def preset_name(rules: Rules) -> str | None:

@@ -139,6 +139,8 @@ def test_a_bad_argument_is_bad_input(make):
 
 def test_rules_are_found_as_a_notebook_would_ask():
     assert PRESETS["kcd"] == load_rules("kcd") == Rules()
+    assert "kcd" in PRESETS and PRESETS.get("kcd") == Rules()
+    assert "kcb" not in PRESETS and PRESETS.get("kcb") is None
     assert load_rules("box", {"opening": 350}) == replace(PRESETS["box"], opening=350)
     assert load_rules("box", {"scoring": {"straight": 0}}).scoring.straight == 0
     state = new_game(PRESETS["box"], ["Ann", "Bob"], scores=[500, 1000])
