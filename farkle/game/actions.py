@@ -171,7 +171,8 @@ class Delete(Frozen):
     turn: int
 
 
-Correction = Undo | Redo | Edit | Insert | Delete
+Rewrite = Edit | Insert | Delete  # of an earlier turn
+Correction = Undo | Redo | Rewrite
 Entry = Action | Correction
 
 

@@ -8,10 +8,10 @@ from farkle.game.actions import (
     Amendment,
     Correction,
     Delete,
-    Edit,
     Fresh,
     Insert,
     Redo,
+    Rewrite,
     Undo,
 )
 from farkle.game.history import turn_starts
@@ -42,7 +42,7 @@ class Corrections:
 
     def plan(self, entry: Correction) -> Splice:
         """What a correction would change, or IllegalAction."""
-        if isinstance(entry, (Edit, Insert, Delete)):
+        if isinstance(entry, Rewrite):
             return self._rewritten(entry)
         stack = self._done if isinstance(entry, Undo) else self._undone
         if not stack:
@@ -62,7 +62,7 @@ class Corrections:
             self._undone.clear()
         self._done.append(splice)
 
-    def _rewritten(self, entry: Edit | Insert | Delete) -> Splice:
+    def _rewritten(self, entry: Rewrite) -> Splice:
         starts = turn_starts([ends_turn for _, ends_turn in self.actions])
         last = len(starts) if isinstance(entry, Insert) else len(starts) - 1
         if not 1 <= entry.turn <= last:

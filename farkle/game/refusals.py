@@ -109,8 +109,7 @@ def bad_keep(state: State, dice: Dice) -> str:
         barred = why_no_landing(state.rules, paid) if paid.points == room else None
         return barred or _past_the_target(state, paid.points - room)
     legal = keeps(state.own_rules, state.showing, state.sets, state.points_to_go)
-    banks = bankable(state.own_rules, state.showing, legal, state.minimum - state.stake)
-    if dice in legal and dice not in banks:  # on a last throw
+    if dice in legal:  # so it is a last throw, and these can't be banked
         return bad_bank(state, dice, legal[dice])
     return f"{KEEP_ALL}: {spell_dice(next(iter(legal)))}."
 

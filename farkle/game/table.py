@@ -13,11 +13,9 @@ from farkle.game.actions import (
     Amendment,
     Correction,
     Decision,
-    Delete,
-    Edit,
     Entry,
-    Insert,
     Rename,
+    Rewrite,
     Roll,
 )
 from farkle.game.corrections import Corrections
@@ -36,7 +34,6 @@ DAILY_ID = "daily"  # how the id of a daily game begins
 TOO_LATE = "Too late: that move was for an earlier throw."
 REAL_DICE_ONLY = "That is only for keeping score with real dice (farkle score)."
 _IN_ANY_GAME = Roll | Decision | Rename
-_REWRITES = (Edit, Insert, Delete)
 
 
 def check_players_entry(entry: Entry) -> Decision:
@@ -219,7 +216,7 @@ class Table:
             return
         corrections = self._corrections
         behind = len(self.moves) < len(corrections.actions)
-        rewrites = isinstance(entry, _REWRITES)
+        rewrites = isinstance(entry, Rewrite)
         if not (behind or rewrites) or isinstance(entry, MAY_END_A_TURN):
             self.catch_up()
             self.submit(entry)
@@ -242,7 +239,7 @@ class Table:
         splice = self._corrections.plan(entry)
         at, later = splice.at, self._corrections.actions[splice.at + len(splice.old) :]
         added = self._replayed(at, [*splice.new, *later], len(splice.new))
-        if typed and isinstance(entry, _REWRITES):
+        if typed and isinstance(entry, Rewrite):
             self._check_later_totals([*self.moves[:at], *added], len(later))
         self._corrections.make(splice, entry)
         removed = tuple(self.moves[at:])

@@ -21,7 +21,7 @@ from farkle.rulebook.dice import (
     stand_ins,
 )
 from farkle.rulebook.rules import Dice, Rules, Scoring, check_rules
-from farkle.rulebook.shapes import ALIKE, FACES, SHAPES
+from farkle.rulebook.shapes import ALIKE, FACES, SHAPES, parts_of
 from farkle.text import NUMBER_WORDS, must_be
 
 Sets = tuple[tuple[int, int], ...]  # (face, count) of three or more alike that may still grow
@@ -147,7 +147,7 @@ def _scoring_keeps(
         return
     # Convert to int: a throw of numpy's integers shares its cache entry with an ordinary one.
     faces = sorted(JOKER if face == JOKER else int(face) for face in throw)
-    for size in range(1, len(faces) + 1):
+    for size in range(1, len(faces) + 1):  # not `parts_of`: `is_farkle` stops at the first single
         for dice in dict.fromkeys(combinations(faces, size)):
             if not (paid := worth(rules, dice, sets)):
                 continue
@@ -286,7 +286,7 @@ def hands(scoring: Scoring) -> Mapping[Dice, Hand]:
 def _fitting(scoring: Scoring, dice: Dice) -> Iterator[tuple[Hand, ...]]:
     """For each part of these dice that is a hand, largest first: the hands that it can be."""
     known = hands(scoring)
-    for part in dict.fromkeys(p for n in range(len(dice), 0, -1) for p in combinations(dice, n)):
+    for part in parts_of(dice):
         if part in known:
             yield (known[part],)
         elif JOKER in part and (made := _with_jokers(scoring, part)):
@@ -359,16 +359,14 @@ def _split(
             faces = hand.stands_for or hand.dice
             joined = {tuple(sorted(part + faces)) for part in begun}
             if whole.isdisjoint(joined):
-                now = _parts_of(whole) & {faces, *begun, *joined}
+                now = _beginnings(whole) & {faces, *begun, *joined}
                 splits.append(_with(hand, _split(scoring, rest, whole, now)))
     return _best(splits)
 
 
 @lru_cache(maxsize=64)
-def _parts_of(whole: frozenset[Dice]) -> frozenset[Dice]:
-    return frozenset(
-        p for dice in whole for n in range(1, len(dice)) for p in combinations(dice, n)
-    )
+def _beginnings(whole: frozenset[Dice]) -> frozenset[Dice]:
+    return frozenset(part for dice in whole for part in parts_of(dice) if part != dice)
 
 
 def _with(hand: Hand, rest: Score | None) -> Score | None:

@@ -1,5 +1,6 @@
 """The dice that make up each well-known hand, whatever a rule set pays for it."""
 
+from collections.abc import Iterable
 from itertools import combinations, permutations
 
 MOST_DICE = 6  # in a throw
@@ -21,9 +22,11 @@ SHAPES: dict[tuple[int, ...], str] = {
 }
 
 
+def parts_of(dice: tuple[int, ...]) -> Iterable[tuple[int, ...]]:
+    """Each different pick of one or more of these sorted dice, the largest first."""
+    return dict.fromkeys(part for n in range(len(dice), 0, -1) for part in combinations(dice, n))
+
+
 def shapes_in(faces: tuple[int, ...]) -> set[str]:
     """Those that some or all of these dice make."""
-    parts = (
-        part for size in range(3, len(faces) + 1) for part in combinations(sorted(faces), size)
-    )
-    return {SHAPES[part] for part in parts if part in SHAPES}
+    return {SHAPES[part] for part in parts_of(tuple(sorted(faces))) if part in SHAPES}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import combinations
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -18,6 +17,7 @@ from farkle.game.state import State, options, throw_risk, win_or_finish
 from farkle.rulebook.dice import LETTERS
 from farkle.rulebook.rules import Dice
 from farkle.rulebook.scoring import worth
+from farkle.rulebook.shapes import parts_of
 from farkle.text import dice_count, percent
 from farkle.words.line import Line, line
 from farkle.words.narration import (
@@ -172,15 +172,11 @@ def _keeps(turn: Turn) -> list[tuple[Bank, int, float, Preview | None]]:
     return found
 
 
-def _parts(dice: Dice) -> set[Dice]:
-    return {part for n in range(len(dice)) for part in combinations(dice, n + 1)}
-
-
 def refused_picks(state: State) -> dict[str, Line]:
     """Why each other pick from the dice showing can't be set aside, by its key. One that
     doesn't score yet, but would with some more, gets `GO_ON_PICKING`."""
-    refused = sorted(_parts(state.showing) - {*options(state)})
-    parts = {part for dice in options(state) for part in _parts(dice)}
+    refused = sorted({*parts_of(state.showing)} - {*options(state)})
+    parts = {part for dice in options(state) for part in parts_of(dice)}
     begun = {part for part in parts if worth(state.own_rules, part, state.sets) is None}
     reasons = {
         dice: GO_ON_PICKING if dice in begun else line(bad_keep(state, dice), "warning")
