@@ -26,22 +26,23 @@ _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 
 
 @contextmanager
-def changing(path: Path) -> Iterator[None]:
+def changing(path: Path) -> Iterator[Path]:
     """Hold this from reading a file to writing it, so that no other farkle's change is lost.
-    Raises OSError.
+    It yields the path to write, so that a link to the file stays a link. Raises OSError.
 
     Unlike `lock`, it waits its turn, and locks another file, since this one is replaced.
     """
     from filelock import FileLock, Timeout  # slow to import, and most commands change nothing
 
     make_folder(locks_folder())
-    name = blake2b(os.fsencode(os.path.normcase(os.path.realpath(path))), digest_size=8)
+    real = os.path.realpath(path)
+    name = blake2b(os.fsencode(os.path.normcase(real)), digest_size=8)
     try:
         held = FileLock(locks_folder() / name.hexdigest()).acquire(LONGEST_WAIT)
     except Timeout:
         raise OSError("another farkle is still changing it") from None
     with held:
-        yield
+        yield Path(real)
 
 
 def write_whole(path: Path, data: bytes, *more: bytes | memoryview) -> None:

@@ -50,9 +50,9 @@ def write_json(path: Path, value: object) -> None:
 @contextmanager
 def editing(path: Path, load: Callable[[], T]) -> Iterator[T]:
     """Yields what the file holds by now, and writes it back as it was changed. Raises OSError."""
-    with changing(path):
+    with changing(path) as real:
         yield (value := load())
-        write_json(path, value)
+        write_json(real, value)
 
 
 class JsonWriter:

@@ -174,8 +174,8 @@ def save_rules(name: str, rules: Rules) -> Path:
     """Keep a set under a name, in place of any that has it."""
     name = rules_name(name)
     path = saved_files().get(name) or _folder() / f"{name}.toml"
-    with saving(path), changing(path):
-        write_whole(path, to_toml(playable(rules)).encode())
+    with saving(path), changing(path) as real:
+        write_whole(real, to_toml(playable(rules)).encode())
     return path
 
 

@@ -60,7 +60,7 @@ def set_key(path: Path, key: str, value: str | float | None) -> None:
     encoding, so a wrong guess at that destroys nothing. Raises OSError or UnicodeError."""
     import tomlkit  # slow to import, and only writing needs it
 
-    with changing(path):
+    with changing(path) as real:
         data = read_bytes(path, LARGEST_FILE) if path.exists() else b""
         text, encoding = decode(data, path, "surrogateescape")
         line_end = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
@@ -76,7 +76,7 @@ def set_key(path: Path, key: str, value: str | float | None) -> None:
         else:
             document[as_written] = tomlkit.value(_within(encoding, tomlkit.item(value).as_string()))
         text = document.as_string().replace("\n", line_end)
-        write_whole(path.resolve(), text.encode(encoding, "surrogateescape"))
+        write_whole(real, text.encode(encoding, "surrogateescape"))
 
 
 def _within(encoding: str, value: str) -> str:

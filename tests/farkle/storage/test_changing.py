@@ -122,3 +122,24 @@ def test_a_set_of_rules_waits_for_another_farkle_that_is_saving_it(monkeypatch):
     with files.changing(path), pytest.raises(FarkleError, match=r"ours.toml: another farkle"):
         save_rules("ours", load_rules("party"))
     assert load_rules("ours") == load_rules("box")
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("config.toml", lambda n: set_value("pace", str(n))),
+        ("ours.toml", lambda n: save_rules("ours", Rules(target=1000 * n))),
+        ("records.json", lambda n: selection.forget(f"game{n}")),
+    ],
+)
+def test_a_file_that_is_a_link_stays_one(home, tmp_path, name, change):
+    change(1)
+    [link] = home.rglob(name)
+    before = (real := link.rename(tmp_path / "elsewhere")).read_bytes()
+    try:
+        link.symlink_to(real)
+    except OSError:
+        pytest.skip("this user can't make links")
+    change(2)
+    assert link.is_symlink()
+    assert real.read_bytes() != before
