@@ -35,7 +35,8 @@ def setting(words: tuple[str, ...], *, unset: bool) -> str:
     key, typed = known_key(key, KEYS), unquoted(" ".join([attached, *words[1:]]).lstrip("= "))
     if unset and typed:
         raise BadInput("--unset takes a key and no value.")
-    if typed and not (key == "server" and yes_or_no(typed) is False):
+    may_be_off = key in EXAMPLES and key != "name"
+    if typed and not (may_be_off and typed.isalpha() and yes_or_no(typed) is False):
         change_setting(key, typed)
     elif unset or equals or words[1:]:
         set_value(key, None)

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 import cli
 from farkle import PRESETS, BadInput
-from farkle.storage.config import Config, load_config, usual_game
+from farkle.storage.config import EXAMPLES, Config, load_config, usual_game
 from farkle.storage.files import encoding_of
 from farkle.storage.rules_file import save_rules
 from farkle.storage.toml import read_toml
@@ -107,3 +107,9 @@ def test_rules_may_be_any_preset_a_saved_set_or_a_file_in_this_folder(tmp_path, 
 def test_any_windows_path_means_what_was_typed(tmp_path, written, meant):
     (path := tmp_path / "config.toml").write_text(f'rules = "{written}"')
     assert read_toml(path) == {"rules": meant}
+
+
+@pytest.mark.parametrize("key", ["target", "address", "bag", "loadout", "badge"])
+def test_none_unsets_a_setting_that_has_no_default(file, key):
+    file.write_text(f"{key} = {json.dumps(EXAMPLES[key])}\n")
+    assert run("config", key, "none") == f"# {key} is not set\n"
