@@ -40,7 +40,7 @@ from farkle.rulebook.dice import JOKER, LETTERS, check_at_most_six, spell_dice
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.typed_dice import faces_in, squeezed, undashed, without_full_stop
-from farkle.text import names_listed, number, player_name, quoted
+from farkle.text import names_listed, new_name, number, player_name, quoted
 
 Which = tuple[int, ...]
 
@@ -92,6 +92,13 @@ def name_in_quotes(text: str) -> tuple[str, str] | None:
         with suppress(ValueError):
             return json.loads(found[1]), found[2] or ""
     return None
+
+
+def name_chosen(typed: str) -> str:
+    """From `Cy`, `to Cy` or `"Cy"`. To Anh keeps the whole name."""
+    typed = re.sub("^(to|as|TO|AS) ", "", typed)
+    exact = name_in_quotes(typed)
+    return new_name(exact[0] if exact and not exact[1] else typed)
 
 
 def _read_name(text: str) -> str:

@@ -12,7 +12,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from msgspec import Meta
 
 from farkle.errors import BadInput, IllegalAction
-from farkle.game.notation import names_typed
+from farkle.game.notation import name_chosen, names_typed
 from farkle.game.state import MOST_PLAYERS
 from farkle.game.table import REAL_DICE_ONLY
 from farkle.rooms.message import CHAT_LENGTH, ChatText, Count, Message, Word
@@ -26,7 +26,7 @@ from farkle.storage.rules_file import (
     set_completions,
     setting_completions,
 )
-from farkle.text import LIKE_A_NUMBER, new_name, number, one_line, yes_or_no
+from farkle.text import LIKE_A_NUMBER, number, one_line, yes_or_no
 
 When = Literal["always", "in play", "with a game", "between games", "never"]
 Offers = Iterable[tuple[str, str]]  # ways to complete a command, each with a note
@@ -120,7 +120,12 @@ class Name(Command, frozen=True):
 
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
-        return cls(new_name(typed))
+        if two := re.fullmatch('[^"]+ to ([^"]+)', typed):  # as on a score sheet
+            raise BadInput(
+                f'Give only your own new name, like "name {name_chosen(two[1])}". '
+                'Put one that has "to" in it in double quotes.'
+            )
+        return cls(name_chosen(typed))
 
 
 class Sit(Command, frozen=True):

@@ -17,7 +17,7 @@ from farkle.game.actions import (
     Total,
 )
 from farkle.game.amendments import seat_of
-from farkle.game.notation import could_be_scored, name_in_quotes, parse, parse_total
+from farkle.game.notation import could_be_scored, name_chosen, name_in_quotes, parse, parse_total
 from farkle.game.refusals import bad_total
 from farkle.game.state import State
 from farkle.rulebook.typed_dice import spaced, without_full_stop
@@ -168,9 +168,7 @@ def rename_from(state: State, typed: str) -> Rename:
     old, new = _named(state, typed, "rename Bbo Bob")
     if not new:
         raise BadInput('Give the old name and the new, like "rename Bbo Bob".')
-    if (exact := name_in_quotes(new)) and not exact[1]:
-        return Rename(old, new_name(exact[0]))
-    return Rename(old, new_name(re.sub(r'(?i)^(to|as) |^"|"$', "", new).strip('"')))
+    return Rename(old, name_chosen(new))
 
 
 def remove_from(state: State, typed: str) -> Entry:

@@ -170,3 +170,19 @@ def test_words_that_make_no_move_are_answered(house, line, answer):
     ann = house.play("1 1 2 2 2 2")
     assert answer in ann(line)
     assert len(ann.moves) == 1
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [("to Cy", "Cy"), ('"Cy"', "Cy"), ("To Anh", "To Anh"), ('as "Up to 11"', "Up to 11")],
+)
+def test_a_new_name_is_read_alike_in_a_game_and_on_a_sheet(house, typed, name):
+    game, sheet = house.play("1 2 3 4 6 6"), house.score()
+    game(f"rename {typed}"), sheet(f"rename Ann {typed}")
+    assert list(game.scores) == list(sheet.scores) == [name, "Bob"]
+
+
+def test_a_sheets_way_to_rename_is_not_taken_for_a_name(house):
+    game = house.play("1 2 3 4 6 6")
+    assert 'like "name Cy"' in game("rename Bob to Cy")
+    assert list(game.scores) == ["Ann", "Bob"]
