@@ -193,7 +193,8 @@ def _sentences(result: Daily, look: Look) -> Iterator[str]:
     so_far = "You" if result.finished else f"In {plural(played, 'turn')}, you"
     yield f"{so_far} scored {scored}"
     if result.bot_moves:
-        yield f"A bot made {plural(result.bot_moves, 'move')} for you, so this game does not count."
+        moves = plural(result.bot_moves, "move")
+        yield f"A bot made {moves} for you, so this game does not count for your streak."
     elif result.points_lost >= 0.5:
         worst = max(range(played), key=result.lost_by_turn.__getitem__)
         yield (

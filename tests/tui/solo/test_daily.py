@@ -15,12 +15,12 @@ from farkle.game.history import turns
 from farkle.game.table import Table
 from farkle.statistics.careers import gather
 from farkle.statistics.summaries import digest
-from farkle.storage import record
+from farkle.storage import record, store
 from farkle.storage.files import write_whole
 from tests.in_process import json_of, run
 from tests.terminal import Terminal
 from tui.console.theme import Look
-from tui.solo.daily import DailyRoom, daily_file, daily_game, daily_throw, saved_result
+from tui.solo.daily import DailyRoom, daily_file, daily_game, daily_throw, result_of, saved_result
 
 DAY = date(2026, 3, 1)
 ANN = "daily --player Ann --date 2026-03-01"
@@ -104,11 +104,18 @@ def test_auto_is_asked_for_twice_and_shows_no_skill(house):
     assert 'Type "auto" again' in ann("auto")
     assert not ann.session.auto
     ann("auto")
-    ann.hear("for you, so this game does not count")
+    ann.hear("for you, so this game does not count for your streak")
     found = result()
     assert (found["streak"], found["share"]) == (0, f"Farkle {DAY}: {found['score']:,} (auto)")
     played("solved", DAY + timedelta(1))
     assert result(DAY + timedelta(1))["streak"] == 1
+
+
+def test_one_move_by_a_bot_costs_the_streak_but_not_the_records():
+    played("solved")
+    table = store.load(daily_file("Ann", DAY), pytest.fail)
+    assert [result_of(table, DAY, moves).streak for moves in (0, 1)] == [1, 0]
+    assert digest(table, [1]).is_person(0)
 
 
 def test_an_unfinished_try_gives_nothing_away():
