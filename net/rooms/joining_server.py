@@ -15,10 +15,10 @@ from net.guest.server_guest import UNTIL_BACK, ServerGuest
 from net.rooms.joining import Joining
 from net.transport import web_link
 from net.wire.codes import new_token, pin_of
+from net.wire.limits import GREETING_TIME
 from net.wire.online import NewTable, Opened, ServerLink, parse_link
 from net.wire.refusals import TOO_MANY_REQUESTS, Reason
 
-_ANSWER_TIME = 10.0  # seconds, for a call and again for its hello
 _SERVER_DOWN = (502, 503, 504)  # as a proxy says it
 _NOT_HERE = (*range(300, 400), 403)
 
@@ -55,7 +55,7 @@ class ServerJoining(Joining):
         private.token = new_token()
         body = msgspec.json.encode(msgspec.structs.replace(wanted, token=private.token))
         url = f"{server.url}/tables" + (f"?code={server.route}" if server.route else "")
-        async with asyncio.timeout(_ANSWER_TIME):
+        async with asyncio.timeout(GREETING_TIME):
             status, answer = await web_link.post(url, private.address, body)
         opened = Opened()
         with suppress(*UNREADABLE):
@@ -83,7 +83,7 @@ class ServerJoining(Joining):
 
     async def _connect(self) -> None:
         place, private = self._place, self._private
-        async with asyncio.timeout(_ANSWER_TIME):
+        async with asyncio.timeout(GREETING_TIME):
             link = await web_link.dial(f"{place.url}/play?code={place.code}", private.address)
         # On the LAN a seat is filed under the host's certificate. Here the table's address does.
         table = pin_of(str(replace(place, secret="")).encode())
@@ -91,7 +91,7 @@ class ServerJoining(Joining):
         await self._greet(
             link,
             lambda: msgspec.structs.replace(self._hello(table), secret=place.secret or None),
-            _ANSWER_TIME,
+            GREETING_TIME,
         )
         if self.guest.seated:
             self.remember()

@@ -15,6 +15,7 @@ from farkle.words.prompts import NOT_LET_IN_YET, WHO_IS_PLAYING, connection_lost
 from net.web import dialling
 from net.web.dice_choice import FACE_NAMES
 from net.wire.codes import MEANT, ROOM_CODE_LENGTH, TOKEN_BYTES
+from net.wire.limits import GREETING_TIME
 from net.wire.online import KEY_LENGTH
 from net.wire.protocol import VERSION
 from net.wire.refusals import MEANINGS, NO_TABLE, RETRY_AFTER, TABLE_REMOVED
@@ -49,6 +50,7 @@ _FACTS = {
     "door_delays": dialling.DOOR_DELAYS,
     "answer_time": dialling.ANSWER_TIME,
     "return_time": dialling.RETURN_TIME,
+    "greeting_time": GREETING_TIME,
     "who_is_playing": WHO_IS_PLAYING,
     "hurry": HURRY,
     "key_length": KEY_LENGTH,

@@ -27,6 +27,7 @@
  * @property {number[]} retry_delays
  * @property {number} answer_time
  * @property {number} return_time
+ * @property {number} greeting_time
  * @property {string} who_is_playing
  * @property {string} connection_lost
  * @property {number} hurry

@@ -12,6 +12,7 @@ from farkle.storage import record
 from farkle.text import LONGEST_NAME, player_name, same_name
 from net.web.files import PageFiles
 from net.wire.online import parse_link
+from net.wire.refusals import TOO_MANY_REQUESTS
 from tests.net.players import eventually
 from tests.net.serve.rig import Server
 
@@ -204,3 +205,22 @@ def test_one_browser_keeps_a_seat_at_each_table_and_a_sheet(phone, server):
     ann.see("The server has removed this table.")
     ann.button(f"Back to {first.code}, as Ann").wait_for()
     assert not ann.button(f"Back to {second.code}, as Annie").is_visible()
+
+
+def test_the_front_page_seats_whoever_is_named_and_shows_a_plain_refusal(phone, server):
+    ann = phone(str(server.start().owner))
+    ann.page.route(
+        "**/tables*",
+        lambda route: route.fulfill(status=429, body=TOO_MANY_REQUESTS, content_type="text/plain"),
+        times=1,
+    )
+    ann.page.get_by_label("Your name").fill("Ann")
+    ann.tap("Open a table")
+    ann.see(TOO_MANY_REQUESTS)
+    ann.errors.remove(next(each for each in ann.errors if "429" in each))
+    link = open_table(ann, "Ann")
+    for name in "Bob", "Ann":
+        ann.page.goto(server.url)
+        ask_in(ann, link.code, name)
+        expect(ann.page.locator("#me")).to_have_text(name)
+    ann.button("Start").wait_for()  # so it is the first Ann's seat

@@ -25,11 +25,7 @@ export function dialog(id) {
   return /** @type {HTMLDialogElement} */ (byId(id));
 }
 
-/**
- * @param {string} tag
- * @param {string} classes
- * @param {...(Node | string)} children
- */
+/** @param {string} tag @param {string} classes @param {...(Node | string)} children */
 export function make(tag, classes, ...children) {
   const element = document.createElement(tag);
   element.className = classes;
@@ -61,10 +57,7 @@ export function onSubmit(form, act) {
   };
 }
 
-/**
- * @param {string} text
- * @returns {Line}
- */
+/** @param {string} text @returns {Line} */
 export function line(text, role = "") {
   return { spans: [{ text, role }] };
 }
@@ -152,10 +145,7 @@ export function store(key, value, place = "localStorage") {
   } catch {}
 }
 
-/**
- * @param {string} key
- * @param {Place} place
- */
+/** @param {string} key @param {Place} place */
 export function recall(key, place = "localStorage") {
   try {
     return JSON.parse(window[place].getItem(key) ?? "{}");

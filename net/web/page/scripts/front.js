@@ -2,7 +2,7 @@
 
 import { action, byId, facts, input, make, onSubmit, recall, store, typedIn } from "./dom.js";
 import { askForName, refuse, typedName } from "./entry.js";
-import { bare, key, newToken, placeOf, seat, server, split } from "./seat.js";
+import { bare, choose, key, newToken, placeOf, seat, server, split } from "./seat.js";
 
 /** @import {Seat} from "./seat.js" */
 
@@ -37,8 +37,10 @@ function join(watch) {
   const [code, name] = [bare(typed), typedName(watch)];
   if (code.length < facts.code_length)
     return refuse("Type the table’s four letters, or paste its link.");
-  const mine = recall(placeOf(code)).known;
-  go(code, mine || !name ? {} : { code, name, watch });
+  const was = recall(placeOf(code));
+  // The form begins with the name that was last used at any table.
+  const same = was.known && watch === was.watch && [seat.name, was.name].includes(name);
+  go(code, same || !name ? {} : { code: was.known ? was.code : code, ...choose(was, name, watch) });
 }
 
 /** @param {"game" | "sheet"} kind */
@@ -51,9 +53,11 @@ async function open(kind) {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify({ version: facts.version, key, kind, phone: true, ...me }),
-    signal: AbortSignal.timeout(15000),
+    signal: AbortSignal.timeout(1000 * facts.greeting_time),
   })
-    .then((response) => response.json())
+    .then(async (got) =>
+      got.headers.get("Content-Type")?.includes("plain") ? { text: await got.text() } : got.json(),
+    )
     .catch(() => ({ text: "The server does not answer. Try again in a moment." }));
   opening = Boolean(answer.link);
   if (!opening) return refuse(answer.text);

@@ -5,7 +5,6 @@ import { facts } from "./dom.js";
 /** @import {Message} from "../../types.js" */
 
 const [ANSWER_TIME, RETURN_TIME] = [1000 * facts.answer_time, 1000 * facts.return_time];
-const ASKING_TIME = 30000;
 
 export class Link {
   /**
@@ -95,7 +94,7 @@ export class Link {
       this.welcomed = true;
       this.patience = 1000 * message.timeout;
     }
-    if (message.type === "refused" && message.asking) this.patience = ASKING_TIME;
+    if (message.type === "refused" && message.asking) this.patience = 1000 * facts.greeting_time;
     this.expectWithin(this.patience);
     if (message.type === "ping") this.send({ ...message, type: "pong" });
     else this.heard(message);

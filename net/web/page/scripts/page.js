@@ -190,7 +190,8 @@ function join(watch) {
   }
   if (!name) return askForName();
   refuse("");
-  choose(name, watch); // before the host hears of it, so that a reload can't lose the seat
+  // Before the host hears of it, so that a reload can't lose the seat.
+  remember({ code, ...choose(seat, name, watch) });
   joining = true;
   link.dial();
 }

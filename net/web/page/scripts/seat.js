@@ -85,18 +85,17 @@ export function hasSeatHere() {
 
 /**
  * A new name, or watching, needs a new token: with the old one the host gives back the old seat.
- * @param {string} name
- * @param {boolean} watch
+ * @param {Seat} was @param {string} name @param {boolean} watch
  */
-export function choose(name, watch) {
-  let { token, former = [] } = seat;
-  if (seat.known && (watch || !sameName(name, seat.name))) {
+export function choose(was, name, watch) {
+  let { token, former = [] } = was;
+  if (was.known && (watch || !sameName(name, was.name))) {
     const others = former.filter(([, each]) => each !== token).slice(-MOST_FORMER);
-    former = [...others, [seat.name, token]];
+    former = [...others, [was.name, token]];
     token = newToken();
   }
   if (!watch) token = former.find(([each]) => sameName(each, name))?.[1] ?? token;
-  remember({ code, name, watch, token, former, known: false, left: false });
+  return { name, watch, token, former, known: false, left: false };
 }
 
 /** @param {{url: string, name: string, token: string, watch?: boolean}} move */
@@ -111,10 +110,7 @@ function nameKey(name) {
   return tidy.replaceAll(/[^ı]/gu, (letter) => letter.toUpperCase());
 }
 
-/**
- * @param {string} one
- * @param {string} other
- */
+/** @param {string} one @param {string} other */
 export function sameName(one, other) {
   return nameKey(one) === nameKey(other);
 }
