@@ -140,11 +140,16 @@ class NamedBot:
         return f"bot({self.name!r})"
 
 
+def bot_meant(name: str) -> str:
+    """Suggests the built-in bot whose name is nearest, or is empty."""
+    return did_you_mean(name.lower().partition(":")[0], _EXAMPLES)
+
+
 def _unknown(name: str) -> BadInput:
     if name.endswith(".py") or ".py:" in name or "/" in name or "\\" in name:
         advice = "For the function play in mine.py, in this folder, write mine:play."
     else:
-        near = did_you_mean(name.lower().partition(":")[0], _EXAMPLES)
+        near = bot_meant(name)
         advice = (
             near or f"The bots are {', '.join(BOT_NAMES)}, and your own as package.module:function."
         )

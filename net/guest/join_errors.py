@@ -1,5 +1,6 @@
 """What to tell a guest who can't get in."""
 
+import errno
 import sys
 
 from farkle.text import one_line, plural
@@ -78,6 +79,11 @@ def unreachable(error: OSError, ip: str, port: int, invited: bool) -> str:
         )
     if isinstance(error, ConnectionError):
         return not_a_table(ip, port)
+    if error.errno in (errno.ENETUNREACH, errno.ENETDOWN):
+        return (
+            f"Can't reach {ip}:{port}: this computer is on no network that leads there. Check "
+            "its Wi-Fi or cable."
+        )
     check = (
         f"that their router forwards TCP port {port} to them (on their own network, use the "
         "lobby ID instead)"

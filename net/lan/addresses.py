@@ -115,7 +115,9 @@ def check_own(address: str) -> None:
     """Raise BadInput unless this machine has the address."""
     if not is_own(address):
         own = ", ".join(interface.ip for interface in interfaces())
-        raise BadInput(f"This machine has no address {address}. It has: {own}.")
+        raise BadInput(
+            f"This machine has no address {address}. It has: {own}. Choose one with --address."
+        )
 
 
 def own_ip(typed: str | None) -> str | None:

@@ -63,7 +63,8 @@ class Listener:
             self._server.close()
 
     def is_nearby(self, ip: str) -> bool:
-        # Some routers put their own address on what they forward from the internet.
+        # Some routers put their own address on what they forward from the internet. The page
+        # need not mind that, since its port is never mapped.
         return ip != self._router and ip in self._local
 
     def _first_address(self, found: list[Interface]) -> str:

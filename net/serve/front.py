@@ -8,8 +8,9 @@ import msgspec
 from aiohttp import web
 
 from farkle.errors import BadInput, FarkleError
+from farkle.rooms.network import refusal_of
 from farkle.storage.json_files import UNREADABLE
-from farkle.text import one_line, plural
+from farkle.text import duration
 from net.serve import limits, log
 from net.serve.awake import AwakeTable
 from net.serve.callers import Caller, caller_of
@@ -76,7 +77,7 @@ class Front(LimitedServer):
     def _check_try(self, caller: Caller, *, right: bool) -> None:
         now, why = asyncio.get_running_loop().time(), Reason.TOO_MANY_GUESSES
         if not self._rates(limits.WRONG_TRIES).may_try(caller.address, now, right=right):
-            raise Unavailable(why, f"{MEANINGS[why]} Wait {RETRY_AFTER[why]:g} seconds.")
+            raise Unavailable(why, f"{MEANINGS[why]} Wait {duration(RETRY_AFTER[why])}.")
 
     def _spend(self, rate: Rate, caller: Caller) -> bool:
         return self._rates(rate).spend(caller.address, asyncio.get_running_loop().time())
@@ -138,7 +139,7 @@ class Front(LimitedServer):
         except FarkleError as error:
             why = Reason.BAD_REQUEST if isinstance(error, BadInput) else Reason.SERVER_FULL
             why = error.reason if isinstance(error, Unavailable) else why
-            return _json(_STATUS[why], Opened(reason=why, text=one_line(str(error))[:1000]))
+            return _json(_STATUS[why], Opened(reason=why, text=refusal_of(error)[:1000]))
         return _json(201, Opened(str(link)))
 
     def _check_may_open(self, key: str, caller: Caller) -> bool:
@@ -155,7 +156,7 @@ class Front(LimitedServer):
                 Reason.WRONG_KEY, "Only the owner's link opens tables on this server."
             )
         if not self._spend(limits.NEW_TABLES, caller):
-            wait = plural(round(limits.NEW_TABLES.gap / 60), "minute")
+            wait = duration(limits.NEW_TABLES.gap)
             text = f"Too many tables have been opened from your address. Try again in {wait}."
             raise Unavailable(Reason.TOO_MANY_GUESSES, text)
         return False

@@ -19,7 +19,7 @@ from net.serve.tables import LOCK, Tables
 from net.serve.thinking import NewThinking
 from net.transport.ports import cant_listen
 from net.transport.tls_link import LINGER
-from net.wire.codes import Address, is_base32, new_link_secret
+from net.wire.codes import Address, is_link_secret, new_link_secret
 from net.wire.online import KEY_SECRET_LENGTH, ServerLink
 
 _READ_AT_ONCE = 16 << 10  # bytes, so that no one read of a flood takes long
@@ -91,7 +91,7 @@ def _owner_secret(path: Path) -> str:
     with saving(path):
         written = read_or_create(path, f"{new_link_secret(KEY_SECRET_LENGTH)}\n")
     secret = written.decode(errors="replace").strip()
-    if len(secret) != KEY_SECRET_LENGTH or not is_base32(secret):
+    if not is_link_secret(secret, KEY_SECRET_LENGTH):
         raise FarkleError(f"{path} is damaged. Delete it to get a new owner link.")
     return secret
 

@@ -56,7 +56,7 @@ async def listen(
 
 
 def cant_listen(port: int, error: OSError, flag: str) -> FarkleError:
-    known = {errno.EADDRINUSE: "it is busy", errno.EACCES: "it is reserved"}
+    known = {errno.EADDRINUSE: "it is busy"} | dict.fromkeys(_DENIED, "it is reserved")
     why = known.get(error.errno or 0) or reason(error)
     return FarkleError(f"Can't listen on port {port}: {why}. Choose another with {flag}.")
 

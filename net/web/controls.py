@@ -106,6 +106,7 @@ def _choices(rules: Rules) -> NextGame:
         title=title(rules),
         about=summary(rules),
         targets=tuple(Control(f"{n:,}", commands.SetTarget(n)) for n in _TARGETS),
+        # A page that sent more would be dropped, and send it again each time that it came back.
         rules=tuple(choice for choice in choices if len(encode(choice.command)) < _LONGEST),
         chosen=choices[0].name,
     )

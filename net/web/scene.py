@@ -55,11 +55,12 @@ class PageScene:
         # Mostly nobody has a hint or a review, and a co-host's view is like anyone's:
         # `test_view.py` holds it to that.
         self._personal = not table or status.paused or table.state.over or hints.asked(self._screen)
+        last = table.last_played if table else None
         facts: dict[str, object] = {
             **around.facts,
             "game": self._screen[0],
             "round": _round(table.state) if table else "",
-            "thrown": bool(table and table.moves and isinstance(table.moves[-1].action, Roll)),
+            "thrown": bool(last and isinstance(last.action, Roll)),
             "clock": room.seconds_left,
             "download": download,
             "notice": log.latest_notice if self._scoring else "",

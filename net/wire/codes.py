@@ -107,8 +107,8 @@ def new_link_secret(length: int = _LINK_LENGTH) -> str:
     return _spelled(secrets.randbits(5 * length), length)
 
 
-def is_link_secret(text: str) -> bool:
-    return len(text) == _LINK_LENGTH
+def is_link_secret(text: str, length: int = _LINK_LENGTH) -> bool:
+    return len(text) == length and _is_base32(text)
 
 
 def same_secret(given: str, secret: str) -> bool:
@@ -116,7 +116,7 @@ def same_secret(given: str, secret: str) -> bool:
     return secrets.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
-def is_base32(text: str) -> bool:
+def _is_base32(text: str) -> bool:
     return set(text) <= set(_BASE32)
 
 
@@ -230,6 +230,6 @@ def _spelled(value: int, length: int) -> str:
 
 
 def _value(text: str) -> int | None:
-    if not is_base32(text):
+    if not _is_base32(text):
         return None
     return sum(_BASE32.index(c) << 5 * place for place, c in enumerate(reversed(text)))

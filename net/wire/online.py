@@ -72,7 +72,7 @@ def parse_link(typed: str) -> ServerLink:
     mark = bare(unquote(mark))
     if not mark:
         return ServerLink(url)
-    if len(mark) == KEY_LENGTH:
+    if is_link_secret(mark, KEY_LENGTH):
         return ServerLink(url, key=mark)
     code, secret = room_letters(mark[:ROOM_CODE_LENGTH]), mark[ROOM_CODE_LENGTH:]
     if not code or (secret and not is_link_secret(secret)):

@@ -128,3 +128,9 @@ def test_an_address_is_read_by_one_rule_wherever_it_is_typed(read):
     for port in ("+80", "8_0", "", "0", "65536", "٨٠"):
         with pytest.raises(BadInput):
             read(f"10.0.0.1:{port}")
+
+
+@pytest.mark.parametrize("mark", [f"BCDF-{'O' * 23}0", f"B{'O' * 30}0"])
+def test_a_secret_that_no_server_could_have_made_is_never_tried(mark):
+    with pytest.raises(BadInput, match="has a typo"):
+        parse_link(f"https://dice.example/#{mark}")

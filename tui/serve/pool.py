@@ -135,7 +135,8 @@ class _TablesJobs:
 
 def _built_in_bot(name: str) -> Bot:
     if BotSpec.parse(name).module or not registry.built_in(name):
-        raise BadInput(f"A server seats only farkle's own bots: {', '.join(registry.BOT_NAMES)}.")
+        own, near = ", ".join(registry.BOT_NAMES), registry.bot_meant(name)
+        raise BadInput(f"A server seats only farkle's own bots: {own}. {near}".strip())
     return jobs.ServersBot(name)
 
 

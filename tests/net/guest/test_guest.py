@@ -1,5 +1,6 @@
 """The guest's logic: it checks the host's word, and being cut off is a normal state."""
 
+import errno
 import sys
 
 import pytest
@@ -186,3 +187,8 @@ def test_a_server_that_refuses_for_now_is_left_alone_for_as_long_as_a_page_does(
     rig = GuestRig(ServerGuest).seated()
     rig.hear("refused", reason=reason, version=VERSION)
     assert seconds < rig.guest.retry_delay() < seconds + 1
+
+
+def test_a_computer_with_no_way_to_the_host_is_not_told_of_a_firewall():
+    advice = unreachable(OSError(errno.ENETUNREACH, ""), "192.168.1.20", 9313, invited=False)
+    assert "on no network that leads there" in advice and "firewall" not in advice

@@ -107,6 +107,7 @@ async def test_only_the_owners_link_opens_tables(http, server, key):
     [
         ({"bots": ["os:getcwd"]}, "only farkle's own bots"),
         ({"bots": ["../mine.py"]}, "only farkle's own bots"),
+        ({"bots": ["rooky"]}, "Did you mean rookie?"),
         ({"bots": ["threshold:lots"]}, "threshold:POINTS"),
         ({"rules": "house.toml"}, "not a request for a table"),
         ({"rules": {"no_such_rule": 1}}, "no_such_rule"),

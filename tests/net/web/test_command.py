@@ -1,5 +1,6 @@
 """`--web` on the command line."""
 
+import asyncio
 import re
 import socket
 import subprocess
@@ -7,6 +8,11 @@ import sys
 import urllib.request
 
 import pytest
+
+from farkle.errors import BadInput
+from tests.net.web.rig import sheet
+from tui.phones import PhonePage
+from tui.session.coaching import Coach
 
 HERE = ("--address", "127.0.0.1", "--web-port", 0)
 
@@ -84,3 +90,13 @@ def test_a_score_sheet_with_no_page_loads_no_network_code(farkle):
     loaded = re.findall(r"(?m)\| +([\w.]+)$", done.stderr)
     assert "450" in done.stdout and "farkle.words.entries" in loaded
     assert [name for name in loaded if name.partition(".")[0] in ("net", "aiohttp")] == []
+
+
+def test_a_sheet_whose_address_has_gone_says_what_to_do():
+    async def serve():
+        room = sheet("Ann")
+        room.web_port, room.web_address = 0, "192.0.2.7"
+        await PhonePage(room, Coach()).open()
+
+    with pytest.raises(BadInput, match=r"no address 192\.0\.2\.7\. .* Choose one with --address"):
+        asyncio.run(serve())

@@ -91,3 +91,8 @@ def test_a_room_in_the_background_is_closed_when_its_test_ends_early():
         pytest.skip("as where axe is missing")
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.1", port))
+
+
+@pytest.mark.parametrize("number", [13, 10013])
+def test_a_port_that_is_denied_is_called_reserved_on_any_system(number):
+    assert "it is reserved" in str(ports.cant_listen(80, OSError(number, "Denied"), "--port"))

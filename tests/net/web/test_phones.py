@@ -139,3 +139,11 @@ async def test_a_page_that_is_served_anew_replaces_the_old_one_and_has_the_last_
     assert await ask(phone, "download") == ""
     assert first in next(each["text"] for each in phone.heard if each["type"] == "save")
     assert len(room._listeners) == listeners
+
+
+@at(lambda: table("122456"))
+async def test_dice_still_count_as_just_thrown_after_a_rename(room, client):
+    bob = await client("Bob").join()
+    await start(room, bob)
+    assert await ask(bob, "name", name="Rob") == ""
+    assert bob.scene["me"]["name"] == "Rob" and bob.scene["room"]["thrown"]
