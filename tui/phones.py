@@ -148,5 +148,5 @@ class PhonePage:
         self, state: State, progressed: Callable[[float], None]
     ) -> tuple[Decision, str]:
         coach = copy(self._coach)  # so that progress shows on the phone, and not the terminal
-        coach.on_progress(lambda: progressed(coach.solving or 1))
+        coach.on_progress(lambda: progressed(1 if coach.solving is None else coach.solving))
         return as_a_hint(await coach.advice(state))

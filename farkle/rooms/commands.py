@@ -70,7 +70,7 @@ def check_allowed(command: Command, *, in_charge: bool, sheet: bool = False) -> 
     if sheet and not isinstance(command, (Again, NewSheet)):
         raise IllegalAction("That can't be done on a score sheet.")
     if isinstance(command, HostCommand) and not in_charge:
-        raise IllegalAction("Only the host can do that.")
+        raise IllegalAction(HostCommand.not_here)
 
 
 def kinds_of(base: type[Command]) -> Iterator[type[Command]]:

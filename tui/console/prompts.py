@@ -72,7 +72,11 @@ def ask_until_read(out: Output, question: str, read: Callable[[str], T]) -> T:
         try:
             return read(typed)
         except FarkleError as refusal:
-            out.console.print(Text(printable(str(refusal)), "warning"), soft_wrap=True)
+            _refuse(out, str(refusal))
+
+
+def _refuse(out: Output, why: str) -> None:
+    out.console.print(Text(printable(why), "warning"), soft_wrap=True)
 
 
 def ask_players(out: Output, rules: Rules, last_time: Sequence[str] = ()) -> list[str]:
@@ -109,7 +113,7 @@ def _with_names(out: Output, rules: Rules, names: list[str], answer: str) -> lis
     except BadInput as error:
         if could_be_scored(rules, answer) and not sys.stdin.isatty():
             raise  # the rest of the script would be taken for names
-        out.console.print(Text(str(error), "warning"))
+        _refuse(out, str(error))
         return names
 
 
@@ -137,7 +141,7 @@ def choose(out: Output, question: str, options: Sequence[tuple[str, str]], usual
             return usual
         if len(found := names_meant(answer, names, len(names))) == 1:
             return found[0]
-        out.warn(f'{quoted(answer)} is not on the list. Type 1 to {len(names)}, or "quit".')
+        _refuse(out, f'{quoted(answer)} is not on the list. Type 1 to {len(names)}, or "quit".')
 
 
 def _point_at(out: Output, question: str, rows: Sequence[tuple[str, str]], at: int) -> str:

@@ -106,7 +106,7 @@ def command_in(session: Session, line: str) -> Verb | None:
 def _entry_for(session: Session, command: Verb, rest: str) -> tuple[State, Entry]:
     assert command.move
     state = session.table.state if command.when == "always" else session.state_to_move()
-    return state, session.coach.lettered(state, command.move(state, rest))
+    return state, command.move(state, rest)
 
 
 async def _enter(session: Session, line: str) -> Callable[[], Awaitable[None] | None] | None:
@@ -156,6 +156,7 @@ def foresee(session: Session, line: str) -> Preview | None:
         state, entry = _entry_for(session, command, find(session, line)[1])
     except FarkleError as error:
         return Preview(worded(str(error), "faint"))
+    entry = session.coach.lettered(state, entry)  # as `Session.play` will
     return preview(state, entry) if isinstance(entry, Action) else usage
 
 

@@ -19,9 +19,7 @@ def switch_off(kind: type[commands.Switch], session: Session, _: str) -> None:
 
 def show_rules(session: Session, typed: str) -> None:
     if typed:
-        raise IllegalAction(
-            'Only the host of a network table changes its rules. Type just "rules" to see them.'
-        )
+        raise IllegalAction(f'{commands.ChooseRules.not_here} Type just "rules" to see the rules.')
     session.screen.show(pages.rules(session))
 
 

@@ -12,6 +12,7 @@ from farkle.errors import BadInput, IllegalAction
 from farkle.game.history import Step
 from farkle.game.table import Setup, Table
 from farkle.results import Result
+from farkle.rooms.commands import NextRival
 from farkle.rooms.mode import Mode
 from farkle.rooms.rivals import LADDER, LADDER_RULES, Rival, rival_called
 from farkle.rooms.room import check_over
@@ -190,7 +191,7 @@ class LadderRoom(CountedRoom):
 
     def _next_rival(self) -> None:
         if not self._above:
-            raise IllegalAction("Win this game to meet the next rival.")
+            raise IllegalAction(NextRival.not_here)
         self._begin(Table(ladder_game(self._name, self._above)))
 
     def _moved(self, step: Step) -> None:

@@ -37,7 +37,7 @@ def test_a_hosts_command_is_refused_from_someone_who_is_not_in_charge(kind, phon
     rig = HostRig()
     bob = visitor(rig, "Bob", phone=phone)
     before = rig.host.status
-    assert refusal_of(parsed(kind, rig), bob) == "Only the host can do that."
+    assert refusal_of(parsed(kind, rig), bob) == HostCommand.not_here
     assert rig.host.status == before and rig.host.table is None
 
 
@@ -61,7 +61,7 @@ def test_every_hosts_command_does_the_same_from_the_keyboard_as_from_a_guest_in_
 def test_being_at_the_hosts_computer_is_not_enough():
     rig = HostRig()
     rig.host.roster.host.in_charge = False
-    with pytest.raises(IllegalAction, match="Only the host"):
+    with pytest.raises(IllegalAction, match="for the host"):
         rig.host.obey(Lock())
     assert rig.host.status.hosting and not rig.host.status.in_charge
 
@@ -103,7 +103,7 @@ async def test_a_guest_who_is_put_in_charge_runs_the_table_from_their_own_room(r
 
     ann = await rooms.host(more={"check_game": check_game})
     bob = await rooms.join(ann)
-    with pytest.raises(IllegalAction, match="Only the host"):
+    with pytest.raises(IllegalAction, match="for the host"):
         bob.obey(Lock())
     ann.host.roster.by_name("Bob").in_charge = True
     ann.obey(Lock())

@@ -85,7 +85,7 @@ async def test_the_hosts_commands_are_refused_at_a_guest_and_a_kick_ends_its_vis
     guest.obey(Again())
     await until(lambda: "The game has not started yet." in guest.notices)
     for command in (Start(), Kick("Ann")):
-        with pytest.raises(IllegalAction, match="Only the host"):
+        with pytest.raises(IllegalAction, match="for the host"):
             guest.obey(command)
     host.announce("Solving")
     await until(lambda: "Solving" in guest.notices)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from farkle.rooms.commands import HostCommand
 from farkle.rulebook.plain import to_plain
 from farkle.storage.rules_file import load_rules
 from net.web.qr_code import qr_code, rows_of
@@ -22,7 +23,7 @@ async def test_two_phones_play_a_game_and_a_spectator_downloads_it(http, server)
     assert bob.scene["invite"]["url"] == str(ann.link)
     assert bob.scene["invite"]["modules"] == rows_of(qr_code(str(ann.link)))
     assert "removed after 30 days" in bob.scene["room"]["kept"]
-    assert await bob.ask("start") == "Only the host can do that."
+    assert await bob.ask("start") == HostCommand.not_here
     assert "once it is over" in await bob.ask("download")
     assert not await ann.ask("start")
     await asyncio.gather(ann.play_out(), bob.play_out())

@@ -237,7 +237,7 @@ async def test_the_card_gives_the_jokers_rule_once_a_die_has_one(room, client):
 @at(lambda: table("122456"))
 async def test_a_phone_gives_a_hosts_command_only_once_it_is_in_charge(room, client):
     bob = await client("Bob").join()
-    assert await ask(bob, "start", first="Bob") == "Only the host can do that."
+    assert await ask(bob, "start", first="Bob") == HostCommand.not_here
     assert room.table is None
     room.host.roster.by_name("Bob").in_charge = True
     assert "Nobody here" in await ask(bob, "start", first="Zed")
@@ -253,7 +253,7 @@ async def test_each_hosts_command_is_refused_from_a_phone_that_is_no_cohost(room
     for _ in "lobby", "game":
         for kind in kinds_of(HostCommand):
             command = to_builtins(kind.parse(typed.get(kind.usage.split()[0], "Ann"), room.status))
-            assert await ask(bob, command.pop("type"), **command) == "Only the host can do that."
+            assert await ask(bob, command.pop("type"), **command) == HostCommand.not_here
         if not room.table:
             assert await ask(ann, "start") == ""
     status = room.status

@@ -30,7 +30,7 @@ def test_the_lobby_offers_no_moves_and_points_chat_to_say(table):
     assert 'put "say" before it' in bob("hello everyone")
     assert "keep" not in {line.split()[0] for line in ann("help").splitlines() if line}
     assert "for the host" in bob("target 500")
-    assert "Only the host" in bob("rules box")
+    assert "for the host" in bob("rules box")
 
 
 @pytest.mark.parametrize(

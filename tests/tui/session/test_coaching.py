@@ -1,10 +1,13 @@
 import pytest
 
+from ai.coaching.advice import advice
 from ai.coaching.reasons import Option, reason
 from farkle import Bank, Keep, load_rules
 from farkle.game.position import Standings, position
 from tests.in_process import json_of, run
 from tests.terminal import Terminal
+from tui.phones import PhonePage
+from tui.session.coaching import Coach
 
 ANN = ("play", "--player", "Ann", "--seed", 3, "--pace", 0)  # she first throws 1 2 3 4 4 4
 
@@ -113,3 +116,12 @@ def test_a_hint_names_the_penalty_as_the_card_does(streak, cost):
     state = position(rules, Standings(scores=[600, 0], farkles=[streak - 1, 0]), (1, 2, 3, 4, 6))
     bank, keep = Option(Bank((1,)), 100, 100, 0.6, 0.6), Option(Keep((1,)), 100, 250, 0.5, 0.5)
     assert reason(state, [bank, keep]).startswith(f"As {cost} 500, a sure 100 beats")
+
+
+@pytest.mark.parametrize("share", [0, 0.5, 1])
+def test_a_phone_is_told_how_much_of_its_hint_is_done(house, monkeypatch, share):
+    state, told = position(load_rules(), Standings(scores=[0, 0]), (1, 2, 3, 4, 6)), []
+    found = advice(state)
+    monkeypatch.setattr("ai.coaching.advice.advice", lambda _, progress: progress(share) or found)
+    house.run(PhonePage(None, Coach())._hint(state, told.append))
+    assert told == [share]
