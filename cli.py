@@ -557,7 +557,7 @@ def advise(
         out.warn("--rounds makes no difference without --scores.")
     state = options.position_at(out, rules, standings, loadouts, turn)
     state = with_dice(state, " ".join(dice), aside, offer, throw)
-    report(out, state, cap)
+    report(out, state, cap, throw_given=bool(throw))
 
 
 @farkle.command()

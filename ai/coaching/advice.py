@@ -47,6 +47,15 @@ class Advice:
         return bool(self.moves) and self.moves[0].win is not None
 
     @property
+    def distinct(self) -> list[Option]:
+        """The moves to list: which of two equal faces is banked makes no difference."""
+        first: dict[object, Option] = {}
+        for option in self.moves:
+            move = option.action
+            first.setdefault(move.dice if isinstance(move, Bank) else move, option)
+        return list(first.values())
+
+    @property
     def costs(self) -> dict[Decision, float]:
         return costs_in([(option.action, option.worth) for option in self.moves])
 

@@ -14,6 +14,7 @@ from ai.coaching.wording import what_points_leave_out
 from ai.turn.choices import long_run
 from ai.turn.finish import Finish, finish
 from ai.turn.flow import UNHEARD_OF, best_play, flow, myopic_play
+from ai.turn.graph import TurnGraph
 from ai.turn.measures import A_WIN, THOROUGH
 from ai.turn.stakes import (
     LONG_TURN,
@@ -25,6 +26,7 @@ from ai.turn.stakes import (
     for_the_lead,
 )
 from farkle.results import UNLESS_NONE, Result
+from farkle.rulebook.arithmetic import no_throw_left
 from farkle.rulebook.banking import (
     BANK_CONDITIONS,
     highest_minimum,
@@ -32,7 +34,8 @@ from farkle.rulebook.banking import (
     pits_in_play,
     widest_pit,
 )
-from farkle.rulebook.dice import Loadout
+from farkle.rulebook.dice import ORDINARY, Loadout
+from farkle.rulebook.odds import last_risk
 from farkle.rulebook.rules import Dice, Rules
 from farkle.text import percent
 from farkle.words.falling import what_it_takes
@@ -145,7 +148,7 @@ def cheat_sheet(
         rules=rules,
         loadout=loadout,
         cap=cap,
-        risks=graph.farkle[typical].tolist(),
+        risks=[_risk(graph, node) for node in typical],
         hot_gains={
             s: values.throw(s, after[-1]) - s
             for s in _HOT_STAKES
@@ -165,6 +168,15 @@ def _typical(values: StakeValues, met: dict[int, float]) -> list[int]:
         max((node for node in plain if graph.counts[node] == count), key=lambda node: met[node])
         for count in range(1, values.rules.dice + 1)
     ]
+
+
+def _risk(graph: TurnGraph, node: int) -> float:
+    """Of throwing these dice after a turn's first throw, with points enough to bank."""
+    if not no_throw_left(graph.rules, 2):
+        return float(graph.farkle[node])
+    places, sets, _ = graph.nodes[node]
+    dice = tuple(graph.loadout[die] if graph.loadout else ORDINARY for die in places)
+    return last_risk(graph.rules, dice, sets, None, 0)
 
 
 def _long_run(values: StakeValues, loadout: Loadout) -> float | None:
@@ -188,7 +200,7 @@ def _dice_left(
             dice=len(node.dice),
             names=tuple(loadout[die].name for die in node.dice) if loadout else (),
             sets=tuple(face for face, count in node.sets for _ in range(count)),
-            farkle=float(graph.farkle[number]),
+            farkle=_risk(graph, number),
             bank_at=bank_at[graph.later(number)],
             share=met[number],
         )

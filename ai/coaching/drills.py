@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from hashlib import sha256
 from itertools import zip_longest
 
 from ai.coaching.decision import Decision
@@ -19,6 +18,7 @@ from farkle.rooms.bot_runner import STAND_IN
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.scores import usual_bank
 from farkle.rulebook.scoring import most_points
+from farkle.storage.files import file_key
 from farkle.storage.record import started
 
 
@@ -51,7 +51,7 @@ class Drill:
             return "finish"
         keeps = sorted((dice, paid.points) for dice, paid in options(state).items())
         asked = self.kind, len(state.showing), keeps, stake_or_offer(state), _answer(best)
-        return sha256(repr(asked).encode()).hexdigest()[:16]
+        return file_key(repr(asked), 16)
 
 
 def _answer(move: actions.Decision) -> str:

@@ -20,6 +20,7 @@ from farkle.game.notation import spell
 from farkle.game.position import TurnAlone
 from farkle.game.state import Player, State, stake_or_offer
 from farkle.results import Result
+from farkle.rulebook.badges import starting_score
 from farkle.rulebook.dice import LETTERS
 from farkle.rulebook.rules import MOST_ROUNDS, Dice
 
@@ -78,14 +79,9 @@ def advise(
         found = points_advice(
             replace(state, rules=replace(state.rules, rounds=MOST_ROUNDS)), cap or 0
         )
-    # Which of two equal faces is banked makes no difference.
-    distinct: dict[object, Option] = {}
-    for option in found.moves:
-        move = option.action
-        distinct.setdefault(move.dice if isinstance(move, Bank) else move, option)
     asked, costs = found.state or state, found.costs
     return Recommendation(
-        moves=[_ranked_move(asked, each, costs[each.action]) for each in distinct.values()],
+        moves=[_ranked_move(asked, each, costs[each.action]) for each in found.distinct],
         exact=found.exact,
         why=found.why,
         for_points=for_points,
@@ -137,7 +133,8 @@ def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[
     if found.unsolved:
         yield approximate(found.unsolved)
     yield from _what_counts(state, found.cap or cap, by_chance)
-    if rules.opening > state.minimum and not state.player.score:
+    start = starting_score(rules, state.player.loadout, first=not state.seat)
+    if rules.opening > state.minimum and state.player.score in (0, start):
         yield f"This assumes that you have banked before. Your first bank needs {rules.opening:,}."
     yield from _falls(state, by_chance)
     if by_chance:

@@ -13,7 +13,7 @@ from msgspec import Meta
 from farkle.errors import BadInput, blaming
 from farkle.storage.toml import known_key, once_each, plain_key, read_own_toml, read_toml
 from farkle.storage.typed_paths import named_file
-from farkle.text import did_you_mean, listed, number, quoted
+from farkle.text import did_you_mean, listed, number, quoted, shortened
 
 MOST_SQUARES = 10_000
 MOST_DRAWS = 200
@@ -102,7 +102,7 @@ def _in_words(fault: str) -> str:
     for term, words in _TERMS.items():
         what = what.replace(term, words)
     where = re.sub(r"\[(\d+)\]\.?", lambda n: f", entry {int(n[1]) + 1} ", where).strip("` ")
-    return f"{where}: {what[:200]}.".replace(" ,", ",").removeprefix(": ")
+    return f"{where}: {shortened(what)}.".replace(" ,", ",").removeprefix(": ")
 
 
 def _on_board(key: str, squares: list[int], least: int, most: int) -> None:

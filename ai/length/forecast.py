@@ -76,7 +76,10 @@ def _replies(rules: Rules, players: int) -> tuple[int, ...]:
 
 
 def _why_no_chain(match: Match) -> str:
-    """Empty if, until a last turn, its bot plays without chance or a look at its rivals."""
+    """Empty if the chain knows the game, and until a last turn its bot plays without chance or a
+    look at its rivals."""
+    if unknown := match.unknown_to_chain:
+        return f"the exact method does not cover {listed(unknown)}"
     if match.by_chance:
         return "this bot plays partly by chance"
     if isinstance(bot := match.bot(0), Policy) and not bot.reads(match.rules, ()):
@@ -88,11 +91,8 @@ def _why_no_chain(match: Match) -> str:
 def _exactly(match: Match) -> tuple[Lengths | None, str]:
     """The exact lengths; or None, and why they must be simulated."""
     rules, players, bot = match.rules, len(match.bots), match.bot(0)
-    unknown = match.unknown_to_chain
-    if rules.rounds and "tie" not in unknown and not rules.scoring.winning_hands:
+    if rules.rounds and "tie" not in match.unknown_to_chain and not rules.scoring.winning_hands:
         return observed({rules.rounds * players: 1}, players), ""
-    if unknown:
-        return None, f"the exact method does not cover {listed(unknown)}"
     if why := _why_no_chain(match):
         return None, why
     try:
@@ -157,7 +157,7 @@ def typical_rounds(rules: Rules, players: int = 2) -> float | None:
 def solitaire_scores(match: Match) -> dict[int, float] | None:
     """The exact chance of each score, if this is a policy alone over not too many rounds."""
     alone = len(match.bots) == 1 and match.rules.rounds
-    if alone and match.kinds[0] and not (match.unknown_to_chain or _why_no_chain(match)):
+    if alone and match.kinds[0] and not _why_no_chain(match):
         with suppress(TooLong):
             return exact_scores(match.rules, cast(Policy, match.bot(0)))
     return None

@@ -49,7 +49,10 @@ def read_dice(given: Listing, rules: Rules) -> list[Die]:
 
 
 def _without_commas(text: str, rules: Rules) -> list[Die]:
-    """Like `odd x3 lucky`: each entry is the most words that make one. Empty if some make none."""
+    """Like `odd x3 lucky`: each entry is the most words that make one. Empty if some make none.
+
+    Only an inventory needs this, since it may be typed as several words with no quotes.
+    """
     dice = list[Die]()
     for part in text.split(","):
         words = part.split()

@@ -15,7 +15,7 @@ from farkle.rulebook.dice import Die
 from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import count_in, parse_dice_list
 from farkle.storage.files import read_text
-from farkle.text import listed, one_line, quoted
+from farkle.text import listed, quoted, shortened
 
 Row = list[str]
 Entry = tuple[str, int]  # what names some dice, and how many times over
@@ -55,7 +55,7 @@ def _entries(text: str, rules: Rules) -> list[Entry]:
         except (ValueError, RecursionError) as error:
             if isinstance(error, BadInput):
                 raise
-            raise BadInput(f"It is not valid JSON. {one_line(str(error)[:200])}.") from None
+            raise BadInput(f"It is not valid JSON. {shortened(str(error))}.") from None
     if any("|" in line.partition("#")[0] for line in lines):
         return _markdown_entries(lines, rules)
     for delimiter in ",;\t":
@@ -69,6 +69,7 @@ def _list_entries(lines: Sequence[str]) -> list[Entry]:
     bare = (line for line in lines if line.partition("#")[0].strip(' \t,;"'))
     kept = [line for line in bare if not _HEADING.fullmatch(line.strip(' \t,;"').casefold())]
     numbers = [found[1] if (found := _FIRST_NUMBER.match(line)) else "" for line in kept]
+    # With no heading such as "#" to raise a doubt, numbers that only rise are counts.
     if len(kept) > 2 and numbers == [str(n) for n in range(1, len(kept) + 1)]:
         raise BadInput(
             "Its lines begin 1, 2, 3, which may be counts or line numbers. "

@@ -13,6 +13,7 @@ from farkle.game.actions import Bank, Keep
 from farkle.game.state import State, options, penalty
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
+from farkle.rulebook.shapes import MOST_DICE
 
 if TYPE_CHECKING:
     from ai.compute.arrays import Array
@@ -61,7 +62,7 @@ class Simple(Policy):
 @dataclass(frozen=True)
 class Threshold(Simple):
     points: int
-    dice: int = 6
+    dice: int = MOST_DICE
 
     def enough(self, keeps: "Keeps") -> "Array":
         # Where only hot dice can be banked, waiting for anything else would mean never banking.
@@ -119,7 +120,7 @@ class Rookie(Simple):
         return number
 
     def liking(self, keeps: "Keeps") -> "Array":
-        return (6 - keeps.left) * MOST_STEPS + keeps.steps
+        return (MOST_DICE - keeps.left) * MOST_STEPS + keeps.steps
 
     def enough(self, keeps: "Keeps") -> "Array":
         return keeps.at_risk < 0  # its table never banks: that is left to its mood

@@ -61,15 +61,16 @@ _EXAMPLES = {kind: kind + bot.example for kind, bot in BUILT_IN.items()} | {k: k
 BOT_NAMES = tuple(_EXAMPLES.values())
 
 
-def _plays_as(name: str) -> BotSpec:
+def plays_as(name: str) -> BotSpec:
+    """The same for every spelling of a bot, and for a rival who plays as it."""
     rival = rival_called(name)
-    return BotSpec.parse(rival.plays if rival else name)
+    return BotSpec.parse(rival.plays if rival else name)._replace(name="")
 
 
 def built_in(name: str) -> str | None:
     """The kind of bot that a name asks for, unless it is somebody's own. A rival's is the kind
     that it plays as."""
-    kind = _plays_as(name).kind
+    kind = plays_as(name).kind
     return kind if kind in BUILT_IN else None
 
 
@@ -96,7 +97,7 @@ def make_bot(name: str, *, seed: int | None = None, progress: Progress | None = 
     known = BUILT_IN[kind]
     if spec.settings and (rival_called(name) or not known.example):
         raise BadInput(f"The bot {spec.kind} takes no settings; not {quoted(name)}.")
-    return known.make(_plays_as(name).settings, seed, progress)
+    return known.make(plays_as(name).settings, seed, progress)
 
 
 class NamedBot:

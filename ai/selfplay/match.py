@@ -10,7 +10,7 @@ import numpy as np
 
 from ai.compute.arrays import Ints
 from ai.players.perfect import plays_as_solved
-from ai.players.registry import BUILT_IN, built_in, make_bot, needs_solution
+from ai.players.registry import BUILT_IN, built_in, make_bot, needs_solution, plays_as
 from farkle.errors import FarkleError
 from farkle.game.state import Bot, State, nameless_game
 from farkle.rooms.rivals import own_dice
@@ -89,8 +89,8 @@ class Match:
     @property
     def alike(self) -> list[int]:
         """For each bot, the place of the first that is the same bot with the same dice."""
-        players = enumerate(self.start().players)
-        same = [(self.bots[n], id(self.functions.get(n)), each.loadout) for n, each in players]
+        bots = enumerate(zip(map(plays_as, self.bots), self.start().players, strict=True))
+        same = [(bot, id(self.functions.get(n)), each.loadout) for n, (bot, each) in bots]
         return [same.index(each) for each in same]
 
     @property

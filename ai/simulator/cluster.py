@@ -16,7 +16,7 @@ from ai.simulator.pools import Pool
 from farkle.errors import BadInput, FarkleError, install_command
 from farkle.rooms.bot_spec import BotSpec
 from farkle.storage.files import reason
-from farkle.text import cause_of, quoted
+from farkle.text import cause_of, quoted, shortened
 from farkle.threads import on_a_thread
 from farkle.version import __version__
 
@@ -47,7 +47,7 @@ def _connect(address: str) -> Any:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except Exception as error:  # a port can answer with anything
         raise FarkleError(
-            f"No Dask scheduler answers at {quoted(address)}: {reason(error)[:200]}. "
+            f"No Dask scheduler answers at {quoted(address)}: {shortened(reason(error))}. "
             "Check the address, and that `dask scheduler` is running there."
         ) from None
 

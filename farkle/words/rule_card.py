@@ -1,6 +1,6 @@
 """The rules in force, in words. It is made from the rules, so it can't disagree with play."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -91,6 +91,14 @@ def sentence(rules: Rules, key: str) -> str:
     key = _SAID_WITH.get(key, key)
     in_force = key == "ending" or is_in_force(rules, key)
     return _SENTENCES[key](rules) if in_force and key in _SENTENCES else ""
+
+
+def further_risks(rules: Rules) -> Iterator[str]:
+    """What a table of farkle risks by the number of dice leaves out."""
+    if rules.throws:
+        yield "A last throw is also lost if nothing can be banked from it."
+    if rules.exact_finish:
+        yield "Near the target the risk is higher: you can't keep dice that go past it."
 
 
 @lru_cache(maxsize=16)

@@ -23,12 +23,10 @@ from tui.console.theme import Look
 MOST_SHOWN = 12  # for a loadout, whose equal faces multiply the moves
 
 
-def report(out: Output, state: State, cap: int | None = None) -> None:
+def report(out: Output, state: State, cap: int | None = None, *, throw_given: bool = False) -> None:
     with out.progress(SOLVING) as progress:
         found = advise(state, cap=cap, progress=progress)
-    out.answer(
-        found.to_dict(), lambda: Group(*_lines(state, found, out.look, not found.for_points))
-    )
+    out.answer(found.to_dict(), lambda: Group(*_lines(state, found, out.look, throw_given)))
 
 
 def _situation(state: State, with_scores: bool) -> str:
@@ -54,15 +52,16 @@ def _figures(found: Recommendation, move: RankedMove) -> dict[str, str]:
         figures["Turns to go"] = f"{move.turns:.2f}"
     if move.win is not None:
         figures["Win chance"] = percent(move.win, 2 if found.exact else 1)
-        figures["Worse by"] = "" if move is found.moves[0] else f"{move.cost:.2%}"
+        cost = round(move.cost, 6)  # a game is solved no more closely
+        figures["Worse by"] = "" if move is found.moves[0] else percent(cost, 2)
     return figures
 
 
 def _lines(
-    state: State, found: Recommendation, look: Look, with_scores: bool
+    state: State, found: Recommendation, look: Look, throw_given: bool
 ) -> Iterator[RenderableType]:
     loadout = state.player.loadout
-    with_scores |= state.rules.exact_finish  # which always goes by the target
+    with_scores = not found.for_points or state.rules.exact_finish  # which goes by the target
     if found.moves:
         throws = isinstance(found.best, Keep) and found.moves[0].risk is not None
         then = ", then throw again" if throws and "throw again" not in found.why.lower() else ""
@@ -94,7 +93,7 @@ def _lines(
         yield Text("Worse by: how much lower your win chance is than with the best move.", "faint")
     for note in found.notes:
         yield Text(note, "warning" if note.startswith(APPROXIMATE) else "faint")
-    if state.throws_used == 1 and not state.must_bank:
+    if state.throws_used == 1 and not (state.must_bank or throw_given):
         yield Text("For a later throw of the turn, add --throw N.", "faint")
     if not with_scores:
         yield Text("To aim for a win instead, add --scores MINE,THEIRS.", "faint")

@@ -14,6 +14,7 @@ from farkle.rulebook.rules import Rules
 from farkle.rulebook.shapes import FACES
 from farkle.statistics.fair_dice import SURPRISING, overall_p
 from farkle.text import dice_count, percent, plural
+from farkle.words.rule_card import further_risks
 from tui.analysis.shared import badge_lines
 from tui.console.charts import bar, one_in, room
 from tui.console.output import Output, grid, heading
@@ -57,8 +58,7 @@ def report(
                 heading("With three of a kind set aside, which you can add to"),
                 _beside(beside, look),
             )
-        if rules.exact_finish:
-            yield Text("Near the target the risk is higher: you can't keep dice that go past it.")
+        yield from map(Text, further_risks(rules))
         yield from _throws(dice, exact, thrown, look, width)
 
     out.answer(found.to_dict(), lambda: Group(*page()))
@@ -178,8 +178,7 @@ def _throws(
     )
     if any(found.no_bank for found in exact.values()):
         yield Text(
-            '"Can\'t bank" means that some dice score, but these rules make you throw again. '
-            "With no throw left, that is a farkle too.",
+            '"Can\'t bank" means that some dice score, but these rules make you throw again.',
             "faint",
         )
     if thrown:

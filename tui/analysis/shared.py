@@ -14,7 +14,7 @@ from farkle.results import Result
 from farkle.rulebook.badges import at_one_table
 from farkle.rulebook.dice import Loadout, badge_of, dice_names
 from farkle.rulebook.rules import Rules
-from farkle.text import listed, percent
+from farkle.text import listed, percent, printable
 from farkle.words.badges import tell_badge
 from tui.console.theme import Look
 
@@ -98,6 +98,6 @@ def approximation(match: Match) -> Iterator[Text]:
     if not (bot := next(filter(needs_solution, match.bots), None)):
         return
     if why := why_it_estimates(bot, match.start(0)):
-        yield Text(f'Here the bot "perfect" has to estimate: {why}.')
+        yield Text(f'Here the bot "{printable(bot)}" has to estimate: {why}.')
     elif not match.needs_solution:
-        yield Text('With nobody to beat, the bot "perfect" aims for the most points.')
+        yield Text(f'With nobody to beat, the bot "{printable(bot)}" aims for the most points.')

@@ -115,14 +115,15 @@ def _verdicts(match: Match, found: Simulation) -> Iterator[Text]:
     # Tell only each bot's smallest significant lead: its larger leads follow from that.
     narrowest = {gap.ahead: gap for gap in reversed(gaps) if gap.real}
     for gap in {gap.behind: gap for gap in reversed(narrowest.values())}.values():
-        beats = f"{labels[gap.ahead]} beats {labels[gap.behind]} by {gap.size:.2%}."
-        yield Text.assemble((beats, "good"), f" Luck could explain only {gap.luck:.2%} of that.")
+        beats = f"{labels[gap.ahead]} beats {labels[gap.behind]} by {percent(gap.size, 2)}."
+        only = f" Luck could explain only {percent(gap.luck, 2)} of that."
+        yield Text.assemble((beats, "good"), only)
     neighbours = reversed({gap.ahead: gap for gap in reversed(gaps)}.values())
     close = [gap for gap in neighbours if not gap.real]
     pairs = "; ".join(f"{labels[gap.ahead]} and {labels[gap.behind]}" for gap in close)
     if close:
         luck = min(max(gap.luck for gap in close), 1)
-        words = f"{pairs}. Luck could explain a gap of {luck:.2%}; try more --games."
+        words = f"{pairs}. Luck could explain a gap of {percent(luck, 2)}; try more --games."
         yield Text.assemble(("Too close to call: ", "warning"), words)
     if match.fixed_seats:
         yield Text("The order never changed, so part of a gap may come from going first.", "faint")

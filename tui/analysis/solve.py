@@ -9,6 +9,7 @@ from ai import SOLVING, USUAL_PLAYERS
 from ai.chances.outlook import Outlook, outlook
 from ai.chances.overview import Map, win_map
 from ai.coaching.wording import approximate
+from ai.compute.rounding import ceil_div
 from farkle.errors import BadInput
 from farkle.game.state import State
 from farkle.rulebook.dice import Loadout
@@ -16,7 +17,8 @@ from farkle.rulebook.presets import title
 from farkle.rulebook.rules import Rules
 from farkle.text import NUMBER_WORDS, listed, percent
 from tui.analysis.shared import by_seat, scores_from_mover, standing
-from tui.console.output import Output, grid, heading, write_csv
+from tui.console.charts import figure_rows
+from tui.console.output import Output, heading, write_csv
 from tui.console.theme import Look
 
 # Backgrounds in the 256-colour palette, from losing (orange) to winning (blue). Black reads on all.
@@ -89,14 +91,11 @@ def _whole_table(found: Outlook, at: State, look: Look) -> Iterator[RenderableTy
     yield Text()
     yield heading(f"Best play for {many}: {title(found.rules)}")
     yield from by_seat(at)
-    table = grid(look, ">Seat", ">Score", ">Win chance")
+    rows = []
     for n, (score, chance) in enumerate(zip(scores, found.chances, strict=True)):
-        seat, wins = (at.seat + n) % count + 1, percent(chance, places)
-        if look.plain:
-            yield Text(f"Seat {seat}, on {score:,}: {wins}")
-        table.add_row(str(seat), f"{score:,}", wins)
-    if not look.plain:
-        yield table
+        figures = {"Score": f"{score:,}", "Win chance": percent(chance, places)}
+        rows.append((f"Seat {(at.seat + n) % count + 1}", figures))
+    yield from figure_rows("Player", rows, look)
     if found.approximation:
         yield Text(approximate(found.approximation), "warning")
 
@@ -127,7 +126,7 @@ def _map(found: Outlook, chart: Map, look: Look, width: int) -> Iterator[Rendera
         return
     cell, margin = max(5, *(len(head) + 1 for head in heads)), len(down) + 1
     # On a narrow terminal, every second or third column.
-    shown = slice(None, None, -(-len(heads) // max((width - margin) // cell, 1)))
+    shown = slice(None, None, ceil_div(len(heads), max((width - margin) // cell, 1)))
     yield Text(" " * margin + across, "faint")
     yield Text.assemble((f"{down} ", "faint"), *(f"{h:>{cell - 1}} " for h in heads[shown]))
     for row, chances in zip(chart.rows, chart.chances, strict=True):

@@ -13,7 +13,7 @@ from farkle.rulebook.dice import Loadout, dice_names, spell_dice
 from farkle.rulebook.presets import rules_called
 from farkle.rulebook.rules import Rules
 from farkle.text import dice_count, listed, percent
-from tui.analysis.shared import badge_lines
+from tui.analysis.shared import dice_lines
 from tui.console.charts import bar, room
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
@@ -107,14 +107,14 @@ def _what_to_keep(sheet: Strategy, look: Look) -> Iterator[RenderableType]:
         yield Text("Keep the dice that score the most.")
 
 
-def _piggybacking(found: Piggyback, look: Look) -> Iterator[RenderableType]:
+def _piggybacking(found: Piggyback, cap: int | None, look: Look) -> Iterator[RenderableType]:
     yield Text(
         "Piggyback when the last player banked this much or more. The next player can piggyback "
         "on you too, so use this table to decide when to bank."
     )
     table = grid(look, "Left to throw", ">Piggyback at", ">Bank at")
     for count, (take, bank) in enumerate(zip(found.take_at, found.bank_at, strict=True), 1):
-        table.add_row(_left(count, len(found.take_at)), _stake(take), _stake(bank))
+        table.add_row(_left(count, len(found.take_at)), _stake(take), _stake(bank, cap))
     yield table
 
 
@@ -139,9 +139,7 @@ def _closing(rows: list[Closing], look: Look) -> Iterator[RenderableType]:
 def _page(sheet: Strategy, look: Look, width: int) -> Iterator[RenderableType]:
     rules, expected = sheet.rules, sheet.expected
     yield heading(f"How to play a turn under {rules_called(rules)}")
-    if sheet.loadout:
-        yield Text(f"Your dice: {dice_names([die.name for die in sheet.loadout])}.")
-    yield from badge_lines(["you"], [sheet.loadout], rules)
+    yield from dice_lines(["you"], [sheet.loadout], rules)
     summary = Text.assemble(
         f"Counting up to {sheet.cap:,} a turn, best play averages "
         if sheet.cap
@@ -179,7 +177,8 @@ def _page(sheet: Strategy, look: Look, width: int) -> Iterator[RenderableType]:
             _which_dice(varied, sheet.cap, look),
         )
     if sheet.piggyback:
-        yield from ("", heading("When to piggyback"), *_piggybacking(sheet.piggyback, look))
+        yield from ("", heading("When to piggyback"))
+        yield from _piggybacking(sheet.piggyback, sheet.cap, look)
     if sheet.finish:
         yield from ("", heading("How to hit the target exactly"), *_closing(sheet.finish, look))
     yield from ("", heading("What fresh dice are worth"), Text(_fresh_dice(sheet)))

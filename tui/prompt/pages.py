@@ -58,9 +58,10 @@ def choices(session: Session) -> Page:
 
 def hint(session: Session, advice: "Advice") -> Page:
     lines = []
-    for rank, move in enumerate(advice.moves[:HINTED_MOVES], 1):
+    for rank, move in enumerate(advice.distinct[:HINTED_MOVES], 1):
         win = "" if move.win is None else f"wins {percent(move.win, 1)} of games, "
-        about = f" {win}averages {move.expected:,.0f} points this turn"
+        turns = "" if move.turns is None else f"{move.turns:.2f} turns to go, "
+        about = f" {win}{turns}averages {move.expected:,.0f} points this turn"
         lines.append(
             Text.assemble(f"{rank}. ", (f"{spell(move.action) + ':':<17}", "prompt"), about)
         )
@@ -71,6 +72,8 @@ def hint(session: Session, advice: "Advice") -> Page:
 
 
 def odds(session: Session) -> Page:
+    from farkle.words.rule_card import further_risks
+
     rules, look = session.room.status.rules, session.look
     lines = []
     if any(player.loadout or player.badge for player in session.view.players):
@@ -81,8 +84,7 @@ def odds(session: Session) -> Page:
         risk = farkle_chance(rules, count)
         words = f"{dice_count(count) + ':':<7} {percent(risk):>4} "
         lines.append(Text.assemble(words, bar(look, risk, 24, "bad")))
-    if rules.throws:
-        lines.append(Text("A last throw is also lost if nothing can be banked from it.", "faint"))
+    lines += [Text(words, "faint") for words in further_risks(rules)]
     return Page("The risk of a farkle", lambda width: Group(*lines))
 
 

@@ -87,3 +87,10 @@ def test_the_same_dice_in_any_layout(bag, text):
 def test_what_can_be_read_two_ways_or_in_none_is_refused_with_the_cause(bag, text, cause):
     with pytest.raises(BadInput, match=cause):
         bag(text)
+
+
+def test_rising_numbers_are_in_doubt_only_under_a_heading_that_may_number_rows(bag):
+    rows = "1,Odd\n2,Lucky\n5,Even"
+    assert bag(rows) == {"Odd": 1, "Lucky": 2, "Even": 5}
+    with pytest.raises(BadInput, match="counts or row numbers"):
+        bag(f"#,Die\n{rows}")
