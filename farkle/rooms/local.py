@@ -170,8 +170,10 @@ class LocalRoom(Room):
             return
         if isinstance(entry, Redo) and self._rematch_is_next_to_redo():
             self._table.check_turn(None, number)
-            rematch = record.decode(self._undone[-1].record)[0]
-            self._follow_with(rematch, self._undone[:-1])
+            undone = self._undone[-1]
+            rematch = record.decode(undone.record)[0]
+            chosen = was_chosen(rematch.setup.rules, undone.target_chosen)
+            self._follow_with(rematch, chosen, self._undone[:-1])
             return
         if isinstance(entry, Rename):
             self._rename(seat_of(self._table.state, entry.old), entry.new, number)
@@ -239,20 +241,18 @@ class LocalRoom(Room):
         seats = [None if players[n].removed else table.seats[n] for n in last]
         order = next_order(seats, first, rematch=True)
         rematch = self._next_table(rules, [table.seats[last[n]] for n in order])
-        self._target_chosen = target_chosen
-        self._follow_with(rematch)
+        self._follow_with(rematch, target_chosen)
 
     def _new_sheet(self, coming: NextRules, names: Sequence[str]) -> None:
         table = self._table
         if table.moves:
             check_over(table)
         sheet = self._sheet_for(coming.rules, names)
-        self._target_chosen = coming.target_chosen
         if table.moves:
-            self._follow_with(sheet)
+            self._follow_with(sheet, coming.target_chosen)
         else:
             self._saves.discard()
-            self._undone = ()
+            self._undone, self._target_chosen = (), coming.target_chosen
             self._begin(sheet)
 
     def _sheet_for(self, rules: Rules, names: Sequence[str]) -> Table:
@@ -284,13 +284,16 @@ class LocalRoom(Room):
             raise IllegalAction(NO_SEAT)
         return min(self._mine, key=lambda other: (other < seat, other))
 
-    def _follow_with(self, rematch: Table, undone: tuple[Undone, ...] = ()) -> None:
+    def _follow_with(
+        self, rematch: Table, target_chosen: bool, undone: tuple[Undone, ...] = ()
+    ) -> None:
         self._undone = ()
         self.remember()
         if rematch.setup.kind == "score":
             save = store.path_to_store(self._saves.saved_at)
-            self._previous = Previous(self._table.setup.id, save)
+            self._previous = Previous(self._table.setup.id, save, self._target_chosen)
         self._earlier, self._undone = self.status.tally, undone
+        self._target_chosen = target_chosen
         self._begin(rematch)
 
     def _undo_rematch(self, previous: Previous) -> None:
@@ -302,7 +305,9 @@ class LocalRoom(Room):
         except FarkleError as error:
             raise IllegalAction(f"Can't go back to the game before this one. {error}") from None
         private = self._file_of(previous)
-        self._undone += (Undone(record.encode(self._table).decode(), table.number),)
+        rematch = record.encode(self._table).decode()
+        self._undone += (Undone(rematch, table.number, self._target_chosen),)
+        self._target_chosen = was_chosen(table.setup.rules, previous.target_chosen)
         self._earlier, self._previous = private.tally, private.previous
         self._take_up(table)
         self.remember()

@@ -12,6 +12,7 @@ class Previous(msgspec.Struct, frozen=True):
 
     game: str
     save: str | None
+    target_chosen: bool | None = None
 
 
 class Undone(msgspec.Struct, frozen=True):
@@ -19,6 +20,7 @@ class Undone(msgspec.Struct, frozen=True):
 
     record: str
     number: int  # of entries in the game before it, at that moment
+    target_chosen: bool | None = None
 
 
 class LocalFile(store.PrivateFile, omit_defaults=True, kw_only=True):

@@ -206,6 +206,8 @@ class RoomStatus(Frozen, kw_only=True):
             return f"{name} is the host, and so is always in charge."
         if self.lobby.presence_of(name) == "bot":
             return f"{name} is a bot."
+        if self.on_a_server and self.lobby.cohosts == (name,):
+            return "Somebody must run the table. Make another co-host first."
         return f"{name} has left." if name in self.lobby.left else ""
 
     def seat_of(self, name: str) -> int | None:

@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from farkle.game.table import Table
-from farkle.text import same_name
+from farkle.text import name_key, same_name
 
 MOST_LINES = 60
 
@@ -29,8 +29,11 @@ class Tally(msgspec.Struct, frozen=True, omit_defaults=True):
 
     def renamed(self, names: Mapping[str, str]) -> "Tally":
         """A line that already has one of the new names gives way to its new owner."""
-        taken = {names[line.name] for line in self.lines if line.name in names}
-        kept = (line for line in self.lines if line.name in names or line.name not in taken)
+        names = {self._as_listed(old): new for old, new in names.items()}
+        taken = {name_key(names[line.name]) for line in self.lines if line.name in names}
+        kept = (
+            line for line in self.lines if line.name in names or name_key(line.name) not in taken
+        )
         lines = tuple(replace(line, name=names.get(line.name, line.name)) for line in kept)
         return replace(self, lines=lines)
 
@@ -52,13 +55,18 @@ class Tally(msgspec.Struct, frozen=True, omit_defaults=True):
         return Tally(self.games + 1, tuple(ranked[:MOST_LINES]), table.setup.id)
 
     def _named_as_at(self, table: Table) -> "Tally":
-        """A player's line is under the name that they sat down with, whatever its case."""
-        players, seats, known = table.state.players, table.setup.seats, self.wins
+        """A player's line is under the name that they sat down with."""
+        players, seats = table.state.players, table.setup.seats
         changes: dict[str, str] = {}
         for seat, player in enumerate(players):
-            was = seats[seat].name if seat < len(seats) else player.name
-            if was not in known:
-                was = next((name for name in known if same_name(name, was)), was)
+            was = self._as_listed(seats[seat].name if seat < len(seats) else player.name)
             if was != player.name:
                 changes.setdefault(was, player.name)
         return self.renamed(changes) if changes else self
+
+    def _as_listed(self, name: str) -> str:
+        """A name is the same in any case."""
+        for line in self.lines:
+            if line.name == name:
+                return name
+        return next((line.name for line in self.lines if same_name(line.name, name)), name)

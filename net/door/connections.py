@@ -225,10 +225,13 @@ class Connections:
 
     def shut(self, *, stopped: bool = False) -> None:
         for peer in tuple(self.peers):
-            if peer.stage in (Stage.IN, Stage.ASKING):
-                self.dismiss(peer, Bye(stopped))
-            elif not peer.done:
-                self.drop(peer)
+            self.see_off(peer, stopped=stopped)
+
+    def see_off(self, peer: Peer, *, stopped: bool = False) -> None:
+        if peer.stage in (Stage.IN, Stage.ASKING):
+            self.dismiss(peer, Bye(stopped))
+        elif not peer.done:
+            self.drop(peer)
 
     def refuse(self, peer: Peer, reason: str) -> None:
         self.dismiss(peer, Refused(reason, VERSION))

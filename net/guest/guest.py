@@ -21,6 +21,7 @@ from farkle.rooms.network import Link
 from farkle.rooms.room import NO_SEAT, NOT_STARTED, Chat, News, Notice, Refresh
 from farkle.storage.config import SECONDS
 from farkle.text import one_line
+from farkle.words.prompts import connection_lost
 from net.guest import join_errors
 from net.guest.checks import UnknownRule, checked_backup
 from net.guest.connection import Event, Stage
@@ -192,10 +193,8 @@ class Guest(KnownRoom):
 
     def lost(self, link: Link) -> None:
         if link is self.link:
-            self._hang_up(
-                "The connection to the host is lost."
-                + ("" if self.over else ' Reconnecting; you can wait, or type "quit".')
-            )
+            choice = "" if self.over else ' You can wait, or type "quit".'
+            self._hang_up(connection_lost(self.on_a_server) + choice)
 
     def nobody_there(self) -> None:
         """The host's computer has no table open. Wait for it only if there is a game to resume."""

@@ -29,24 +29,25 @@ _ADVICE: dict[str, str] = {
     Reason.FULL: "Add --watch to watch it.",
     Reason.TAKEN: "Choose another with --player NAME.",
     Reason.BAD_NAME: "Choose another with --player NAME.",
-    Reason.LOCKED: 'Join again once the host has typed "let {name} in".',
+    Reason.LOCKED: "Join again once the host has let you in.",
     Reason.REPLACED: "This window has closed.",
 }
 
 
 def refusal(refused: Refused, name: str, who: str = "host") -> str:
+    """It never says what the host should type: they may have this guest listed as "Ann 2"."""
     if refused.reason == Reason.VERSION and refused.version is not None:
         return other_version(refused.version, who)
     if refused.asking and refused.reason != Reason.TAKEN:
         seated = plural(refused.players, "player")
         return (
             f"That table is private ({one_line(refused.rules)}; {seated}), so you have asked to "
-            f'come in. The host can type "let {name} in".'
+            "come in."
         )
     if refused.asking:
         return (
             f"{MEANINGS[Reason.TAKEN].format(name=name)} If the seat is yours, ask the host to "
-            f'type "let {name} in". If not, choose another name with --player NAME.'
+            "let you in. If not, choose another name with --player NAME."
         )
     if refused.reason in _WRONG_CODES:
         return _WRONG_CODES[refused.reason]

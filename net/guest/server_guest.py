@@ -36,11 +36,9 @@ class ServerGuest(Guest):
         return held_off + super().retry_delay() * random.uniform(1, 2)
 
     def lost(self, link: Link) -> None:
-        if link is self.link:
-            self._excuse = "" if self.seated else self._excuse
-            self._hang_up(
-                'The server can\'t be reached. Reconnecting; you can wait, or type "quit".'
-            )
+        if link is self.link and self.seated:
+            self._excuse = ""
+        super().lost(link)
 
     def _host_left(self, *, stopped: bool) -> None:
         self._hang_up(f"The server has stopped. {UNTIL_BACK}")

@@ -76,15 +76,16 @@ class CatchingUp:
             for entry in missed:
                 games.record(entry)
             return plural(len(missed), "move")
-        for other in list(self.seating.people) if games.playing or same else ():
-            if self.feed.follows(other):  # it reconnects, and is then sent the new copy
-                self.connections.drop(other)
         games.count_result()
         # If that game is already in the tally, our rules for the next one are the newer.
-        if not same and theirs.setup.id != room_record.tally.last:
+        if missed_it := not same and theirs.setup.id != room_record.tally.last:
             games.set_rules(theirs.setup.rules)
         room_record.dealt, room_record.tally = dealt, copy.tally or room_record.tally
         self.begin(theirs, copy.bot_moves)
+        for person, seat in zip(games.people, theirs.setup.seats, strict=True):
+            if missed_it and not person.bot:  # they may have chosen these at the other table
+                person.loadout = person.loadout or tuple(seat.loadout)
+                person.badge = person.badge or seat.badge
         self.roster.expect_owners(copy.pins)
         self.seating.reseat()
         self.remember()

@@ -18,7 +18,7 @@ from farkle.rooms.commands import Command
 from farkle.rooms.message import Message
 from farkle.rooms.pausing import check_not_paused
 from farkle.rooms.rollers import Roller
-from farkle.rooms.room import NewGame, News, Refresh, next_order
+from farkle.rooms.room import NewGame, News, Refresh, is_sequel, next_order
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.rules import Rules
 from farkle.storage import record
@@ -243,8 +243,6 @@ class HostCore(ABC):
                 raise
             order = self.next_players(None)
             self.chat.news(f"--first was not used. {refusal}", warning=True)
-        if not order:
-            raise IllegalAction('Nobody has a seat. Type "sit" or "bot", or wait for a guest.')
         games.count_result()
         roster.players = order
         for player in order:
@@ -260,10 +258,17 @@ class HostCore(ABC):
     def next_players(self, first: str | None) -> list[Person]:
         players = self.roster.players
         seats = [None if player.left else player.seat for player in players]
-        return [players[n] for n in next_order(seats, first, rematch=self.table is not None)]
+        if not any(seats):
+            raise IllegalAction('Nobody has a seat. Type "sit" or "bot", or wait for a guest.')
+        # If whoever started the last game has got up, the next is at the front already.
+        rematch = players[0] in self.games.people[:1]
+        return [players[n] for n in next_order(seats, first, rematch=rematch)]
 
     def _begin(self, table: Table, bot_moves: Sequence[int] = ()) -> None:
         self._held.clear()  # they were for the game that this one replaces
+        if self.table and not is_sequel(table, self.table):
+            for peer in filter(self._feed.follows, self.connections.welcomed()):
+                self.connections.drop(peer)  # it dials again, and is then sent the new game
         self.games.take_up(table, bot_moves)
         self._store.begin(table)
         self.briefing.send()

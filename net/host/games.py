@@ -89,12 +89,15 @@ class Games:
 
     @property
     def playing(self) -> bool:
-        return self.referee is not None and not self.referee.table.state.over
+        """A game that is `too_long` must not stand in the way of the next."""
+        table = self.table
+        return table is not None and not table.state.over and table.number < self.longest
 
     @property
     def too_long(self) -> str:
-        why = at_its_limit(self.table, self.longest)
-        return why if why and self.playing else ""
+        table = self.table
+        why = at_its_limit(table, self.longest) if table and not table.state.over else ""
+        return why and f'{why} To start another, use "again".'
 
     @property
     def seated(self) -> list[Person]:

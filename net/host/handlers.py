@@ -18,7 +18,7 @@ from farkle.rooms.room import Chat, check_next_game, check_over
 from farkle.rooms.status import HINTS_ON
 from farkle.rulebook.presets import title
 from farkle.storage.catalogue import parse_loadout
-from farkle.text import listed, one_line, or_the_only
+from farkle.text import LONGEST_NAME, listed, one_line, or_the_only
 from farkle.words.narration import tell_loadout
 from net.host.admission import forget_the_absent
 from net.host.cohosts import cohosts, put_in_charge
@@ -52,14 +52,15 @@ def _start(command: commands.Start, host: HostCore, asker: Person) -> None:
 @handle.register
 def _again(command: commands.Again, host: HostCore, asker: Person) -> None:
     target, first = command.target, command.first
-    check_over(host.games.running().table)
+    if not host.games.too_long:
+        check_over(host.games.running().table)
     coming = _coming(host).after_target(target)  # refuses a target that no game can have
     if not asker.in_charge:
-        wish = f"to {target:,}" if target else f"with {first[:20]} first" if first else ""
+        wish = f"to {target:,}" if target else f"with {first[:LONGEST_NAME]} first" if first else ""
         host.seating.vote(asker, one_line(wish))
         return
     _stop_gathering(host)
-    host.next_players(first)  # refuses a wrong name, before the target is changed
+    host.next_players(first)  # refuses a wrong name or empty seats, before the target is changed
     if target is not None:
         _change_rules(host, coming)
     _start(commands.Start(first), host, asker)
@@ -178,6 +179,8 @@ def _choose_dice(command: commands.ChooseDice, host: HostCore, asker: Person) ->
 
 @handle.register
 def _add_bot(command: commands.AddBot, host: HostCore, asker: Person) -> None:
+    if host.games.playing:
+        raise IllegalAction("A bot can sit down before a game or after it, not during one.")
     if BotSpec.parse(command.bot).module and not asker.host:  # it would run code on this computer
         raise IllegalAction("A bot from a Python file can only be seated at the host's keyboard.")
     try:
@@ -227,12 +230,10 @@ def _turn_away(command: commands.TurnAway, host: HostCore, asker: Person) -> Non
 @handle.register
 def _cohost(command: commands.Cohost, host: HostCore, asker: Person) -> None:
     person = host.games.find(command.name)
-    if refusal := host.status.why_not_cohost(person.name):
-        raise IllegalAction(refusal)
     if command.on == person.in_charge:
         return
-    if host.on_a_server and cohosts(host.roster) == [person]:
-        raise IllegalAction("Somebody must run the table. Make another co-host first.")
+    if refusal := host.status.why_not_cohost(person.name):
+        raise IllegalAction(refusal)
     news = put_in_charge(person, on=not person.in_charge)
     # One who steps down is not chosen again, and nor is anyone else in their place.
     host.room_record.no_cohost = not cohosts(host.roster)

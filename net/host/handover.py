@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from farkle.errors import IllegalAction
 from farkle.rooms.room import Notice
-from farkle.text import listed
+from farkle.text import first_few
 from net.door.connections import Connections, Peer
 from net.host.roster import Person, Roster
 from net.wire import limits
@@ -77,7 +77,7 @@ class Handing:
         phones = [person for person in self._roster.everyone if person.phone and not person.left]
         if phones and self._asked_about is not heir:
             self._asked_about = heir
-            who = listed([person.name for person in phones[:8]])
+            who = first_few([person.name for person in phones])
             raise IllegalAction(
                 f"{who} {'is on a phone' if len(phones) == 1 else 'are on phones'}. A phone that "
                 f"is awake moves to {heir.name}'s page and keeps its seat. One that is asleep "

@@ -17,7 +17,7 @@ from net.host.own_dice import note_dice
 from net.host.roster import Person
 from net.host.seating import TIME_TO_REDIAL
 from net.wire.codes import parse_address
-from net.wire.protocol import Backup, Bye, Contact, Handover, Note, Shared, Summary
+from net.wire.protocol import Backup, Contact, Handover, Note, Shared, Summary
 
 
 class Host(HostCore):
@@ -144,13 +144,12 @@ class Host(HostCore):
         """Send the guests on to another host, and close. Phones wait here for its page."""
         self._stop()
         for peer in [each for each in self.connections.peers if not each.done]:
-            if not peer.welcomed:
-                self.connections.drop(peer)
-            elif peer.backed_up:
+            if peer.backed_up:
                 self.connections.dismiss(peer, Handover(successor.pin, name))
             elif peer not in self.handing.phones:
-                self.connections.send(peer, Note(ask_the_way(name)))
-                self.connections.dismiss(peer, Bye())
+                if peer.welcomed:
+                    self.connections.send(peer, Note(ask_the_way(name)))
+                self.connections.see_off(peer)
         self._tell(Notice(f"{name} becomes the host, and you become a guest."))
         self.wake()
 

@@ -225,9 +225,6 @@ class Roster:
         after a crash or a change of host, the roster may be a game ahead or behind."""
         known = {person.dealt_as: person for person in self.everyone}
         people = [known.get(seat.name) or self._stranger(seat) for seat in table.setup.seats]
-        for person, seat in zip(people, table.setup.seats, strict=True):
-            person.loadout = person.loadout or (() if person.bot else tuple(seat.loadout))
-            person.badge = person.badge or seat.badge
         if not table.state.over and people != self.players:
             others = [p for p in self.everyone if p not in people and not (p.bot or p.left)]
             self.players, self.watchers = list(people), others

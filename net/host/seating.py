@@ -91,8 +91,6 @@ class Seating:
             watcher.peer.link.abort()
 
     def seat_bot(self, bot: str) -> None:
-        if self._games.playing:
-            raise IllegalAction("A bot can sit down before a game or after it, not during one.")
         if not self._find_a_seat():
             raise IllegalAction(f"The table is full: it has {self._games.seats} seats.")
         seated = self._roster.add_bot(bot, self._games.rules)
@@ -138,7 +136,7 @@ class Seating:
         badge = person.badge
         if hello.badge:
             badge = asked.name if asked else None
-        if (dice, badge) != (person.loadout, person.badge):  # a guest asks again at each return
+        if (dice, badge) != (person.loadout, person.badge):  # or there is nothing to check
             games.equip(person, dice, badge)
 
     def _change_brought(self, person: Person, hello: Hello) -> str:

@@ -270,6 +270,8 @@ class Joining(ABC):
     def _tick(self) -> float:
         guest = self.guest
         wait = guest.tick()
+        if guest.seated:  # the table has them now, and asking again would undo a later choice
+            self._private.loadout = self._private.badge = None
         if guest.seated or guest.asking or not guest.link:
             self._answered.set()
         if guest.seated or guest.asking or guest.finished:

@@ -7,7 +7,7 @@ from functools import partial
 import msgspec
 
 from farkle.errors import IllegalAction
-from farkle.game.actions import Entry, Target
+from farkle.game.actions import End, Entry, Target
 from farkle.game.table import Table
 from farkle.rooms.blank_sheet import BlankSheet
 from farkle.rooms.bot_runner import Bots
@@ -151,7 +151,8 @@ class ServedSheet(BlankSheet):
         return replace(super().status, lobby=self._ways_in)
 
     async def submit(self, entry: Entry, number: int) -> None:
-        if why := at_its_limit(self._table, limits.LONGEST_GAME):
+        why = at_its_limit(self._table, limits.LONGEST_GAME)
+        if why and not isinstance(entry, End):  # or no other game could follow it
             raise IllegalAction(why)
         if isinstance(entry, Target):  # its slow checks are a worker's, as a command's are
             game = self._table.setup.id
@@ -167,9 +168,11 @@ class ServedSheet(BlankSheet):
         await self._sheet.close(stopped=not leaving)
         await self._ticker.stop()
 
-    def _follow_with(self, rematch: Table, undone: tuple[Undone, ...] = ()) -> None:
+    def _follow_with(
+        self, rematch: Table, target_chosen: bool, undone: tuple[Undone, ...] = ()
+    ) -> None:
         self._tally_before = self._earlier
-        super()._follow_with(rematch, undone)
+        super()._follow_with(rematch, target_chosen, undone)
 
     def _file_of(self, previous: Previous) -> LocalFile:
         return LocalFile(tally=self._tally_before)

@@ -75,7 +75,9 @@ class ControlPanel:
         """For the co-host with this name."""
         status, lobby, playing = viewer.status, viewer.status.lobby, viewer.status.playing
         offered = (each.command for each in buttons(table, viewer, phase_of(table, viewer)))
-        first = (self._first[word] for word in offered if word in self._first)
+        first = [self._first[word] for word in offered if word in self._first]
+        if table and not (playing or table.state.over):  # it has had too many moves
+            first = [Control("Play again", commands.Again(), main=True)]
         switches = [
             Control(
                 "Unlock" if lobby.locked else "Lock",
@@ -135,13 +137,14 @@ def _skip(status: RoomStatus, table: Table) -> Control:
 def _people(status: RoomStatus, me: str) -> tuple[Row, ...]:
     lobby, rows = status.lobby, []
     for name in lobby.names:
-        if status.why_not_remove(name, me):
-            continue
-        sure = "" if lobby.presence_of(name) == "bot" else "Sure?"
-        controls = [Control("Remove", commands.Kick(name), name, sure=sure)]
+        controls = []
         if not status.why_not_cohost(name):
             on = name not in lobby.in_charge
             label = "Make co-host" if on else "Remove as co-host"
-            controls.insert(0, Control(label, commands.Cohost(name, on), name))
-        rows.append(Row(name, tuple(controls)))
+            controls.append(Control(label, commands.Cohost(name, on), name))
+        if not status.why_not_remove(name, me):
+            sure = "" if lobby.presence_of(name) == "bot" else "Sure?"
+            controls.append(Control("Remove", commands.Kick(name), name, sure=sure))
+        if controls:
+            rows.append(Row(name, tuple(controls)))
     return tuple(rows)

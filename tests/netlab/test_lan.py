@@ -168,5 +168,5 @@ def test_a_host_whose_screen_reads_nothing_plays_on_unless_it_waits_for_it(lab, 
     ann.stop_reading()
     bob = lab.player("Bob", "lan2").play(f"--join={ann.lobby_id}")
     play_out(bob)
-    ending = bob.expect("(wins|share the win) with|connection to the host is lost|no answer")
+    ending = bob.expect("(wins|share the win) with|Lost the connection to the host|no answer")
     assert (ending[1] is None) == planted

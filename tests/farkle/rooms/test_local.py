@@ -9,7 +9,7 @@ import pytest
 from ai.players.checks import check_game
 from ai.players.registry import make_bot
 from farkle import BadInput, IllegalAction, Rules
-from farkle.game.actions import Add, Rename, Roll, Target, Total, Undo
+from farkle.game.actions import Add, Redo, Rename, Roll, Target, Total, Undo
 from farkle.game.notation import parse
 from farkle.game.table import Seat, Table
 from farkle.rooms.commands import Again, Name, NewSheet, Pause, ThrowDice
@@ -18,6 +18,7 @@ from farkle.rooms.local_file import LocalFile
 from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import seeded_roller
 from farkle.rooms.room import pause_before
+from farkle.rooms.tally import Tally, TallyLine
 from farkle.storage import record, store
 from farkle.storage.record import new_setup
 from farkle.storage.rules_file import load_rules, save_rules
@@ -240,3 +241,19 @@ def test_a_replay_shows_the_target_that_a_sheet_changed_to():
 def test_a_number_too_many_is_refused(kind, typed, why):
     with pytest.raises(BadInput, match=why):
         kind.parse(typed, room_for("score", PAIR).status)
+
+
+@in_a_loop
+async def test_a_target_is_no_longer_chosen_once_its_rematch_is_undone(rooms):  # noqa: F811
+    room = await rooms.open(room_for("score", PAIR))
+    await room.submit(Total(1000), 0)
+    room.obey(Again(5000))
+    for entry, chosen in (Undo(), False), (Redo(), True):
+        await room.submit(entry, room.table.number)
+        assert room.status.target_chosen == chosen
+
+
+def test_the_tally_knows_a_name_in_any_case():
+    tally = Tally(2, (TallyLine("Ann", wins=2), TallyLine("Bob")))
+    assert tally.renamed({"Bob": "ann"}).wins == {"ann": 0}
+    assert tally.renamed({"ann": "Cy"}).wins == {"Cy": 2, "Bob": 0}

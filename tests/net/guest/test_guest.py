@@ -192,3 +192,10 @@ def test_a_server_that_refuses_for_now_is_left_alone_for_as_long_as_a_page_does(
 def test_a_computer_with_no_way_to_the_host_is_not_told_of_a_firewall():
     advice = unreachable(OSError(errno.ENETUNREACH, ""), "192.168.1.20", 9313, invited=False)
     assert "on no network that leads there" in advice and "firewall" not in advice
+
+
+@pytest.mark.parametrize(("reason", "asking"), [("ask", True), ("taken", True), ("locked", False)])
+def test_a_guest_is_not_told_a_line_that_could_let_in_a_namesake(reason, asking):
+    rig = GuestRig()
+    rig.hear("refused", reason=reason, version=VERSION, asking=asking)
+    assert " in." in rig.guest.failure and "let Bob in" not in rig.guest.failure

@@ -242,6 +242,7 @@ def test_what_is_offered_for_each_person_is_what_the_host_would_do():
     rig.join("TV", watch=True)
     rig.host.obey(Start())
     cy.say("leave")
+    rig.host.obey(Cohost("Bob"))
     status = rig.host.status
     assert [name for name, _ in Kick.offers(status)] == ["Bob", "Cy", "TV"]
     assert [name for name, _ in Cohost.offers(status)] == ["Bob", "TV"]
@@ -249,6 +250,7 @@ def test_what_is_offered_for_each_person_is_what_the_host_would_do():
         ControlPanel({"solved": ""}).controls(Viewer(status=status), rig.host.table, "Bob").people
     )
     assert {row.text: [each.label for each in row.controls] for row in rows} == {
+        "Bob": ["Remove as co-host"],
         "Cy": ["Remove"],
         "TV": ["Make co-host", "Remove"],
     }
@@ -271,3 +273,14 @@ def test_only_a_cohost_whose_phone_slept_through_a_turn_stays_on_as_a_spectator(
     rig.bank()
     assert rig.state.over
     assert rig.host.status.lobby.watchers == cohosts(rig) == (("Cy",) if in_charge else ())
+
+
+@pytest.mark.parametrize("on_a_server", [False, True])
+def test_a_cohost_on_a_phone_can_step_down_unless_nobody_else_could_run_the_table(on_a_server):
+    rig = HostRig()
+    rig.join("Bob")
+    rig.host.obey(Cohost("Bob"))
+    rig.host.on_a_server = on_a_server
+    rows = ControlPanel({"solved": ""}).controls(Viewer(status=rig.host.status), None, "Bob").people
+    offered = [each.command for row in rows for each in row.controls]
+    assert offered == ([] if on_a_server else [Cohost("Bob", on=False)])

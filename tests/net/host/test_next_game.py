@@ -7,20 +7,23 @@ import msgspec
 import pytest
 
 from farkle import load_rules
-from farkle.errors import BadInput
+from farkle.errors import BadInput, IllegalAction
 from farkle.game.table import Seat, Table
-from farkle.rooms.commands import Again, ChooseRules, Cohost, SetTarget, Start, Watch
+from farkle.rooms.commands import AddBot, Again, ChooseRules, Cohost, Kick, SetTarget, Start, Watch
 from farkle.rooms.room import next_order
 from farkle.words.rule_card import card_for
 from farkle.words.view import goal
+from farkle.words.viewer import Viewer
 from net.files.last_games import LastGames
 from net.host.cohosts import cohosts
+from net.host.roster import Roster
 from net.rooms.hosting import new_host_file, next_rules
 from net.rooms.running import seat_first_players
+from net.web.controls import ControlPanel
 from net.wire.options import HostOptions
-from net.wire.protocol import RoomRecord, SavedPerson
+from net.wire.protocol import Contact, RoomRecord, SavedPerson, Summary
 from net.wire.refusals import Reason
-from tests.net.host.test_night import won_by_ann
+from tests.net.host.test_night import seats, won_by_ann
 from tests.net.rig import GuestRig, HostRig
 from tui.session.lobby import roll_call
 
@@ -202,3 +205,62 @@ def test_a_copy_of_a_finished_game_is_not_the_game_before_it():
     games = LastGames(table)
     games.follow(Table(table.setup, table.entries))
     assert not games.earlier
+
+
+@pytest.mark.parametrize(("change", "order"), [(Watch(), "Bob Cy"), (Kick("Bob"), "Cy Ann")])
+def test_a_rematch_passes_over_nobody_when_someone_gets_up(change, order):
+    rig, *_ = won_by_ann("Bob", "Cy")
+    rig.host.obey(change)
+    rig.host.obey(Again())
+    assert seats(rig) == order.split()
+
+
+def test_a_rematch_with_nobody_seated_leaves_the_target_alone():
+    rig, bob = won_by_ann("Bob")
+    bob.say("leave")
+    rig.host.obey(Watch())
+    with pytest.raises(IllegalAction, match="Nobody has a seat"):
+        rig.host.obey(Again(5000))
+    assert rig.host.status.lobby.rules.target == 1000
+
+
+def test_a_bot_is_refused_in_play_before_it_is_looked_at():
+    rig, looked_at = HostRig(), []
+    rig.host.obey(Start())
+    rig.host.check_bot = looked_at.append
+    with pytest.raises(IllegalAction, match="before a game or after it"):
+        rig.host.obey(AddBot("typo"))
+    assert not looked_at
+
+
+def test_dice_and_a_badge_that_were_put_away_stay_away_when_the_table_reopens():
+    rig = HostRig(guest_dice=True)
+    bob = rig.join("Bob", loadout="lucky", badge="eye")
+    rig.host.obey(Start())
+    rig.join("Bob", token=bob.token, loadout="ordinary", badge="none")
+    reopened = Roster(rig.host.roster.holders)
+    assert [(p.loadout, p.badge) for p in reopened.match(rig.host.table)] == [((), None)] * 2
+
+
+def test_another_game_can_follow_one_that_has_had_too_many_moves():
+    rig = HostRig(seats=2)
+    rig.host.games.longest = 2
+    bob = rig.join("Bob")
+    rig.bank()
+    assert "can't go on" in rig.notices and not rig.state.over
+    viewer = Viewer(status=rig.host.status, controls="touch")
+    (button,) = ControlPanel({"solved": ""}).controls(viewer, rig.host.table, "Ann").first
+    assert button.command == Again()
+    rig.host.obey(Again(500))
+    assert seats(rig) == ["Bob", "Ann"] and rig.state.rules.target == 500
+    assert not bob.open  # a terminal takes no new game in the middle of one, until it dials again
+    assert rig.join("Bob", token=bob.token).got("game")[0]["count"] == 1
+
+
+def test_someone_who_is_asking_is_told_that_the_table_has_gone_to_another_host():
+    rig = HostRig()
+    asker = rig.join("Cy", nonce=None)
+    assert asker.got("refused")[0]["asking"]
+    rival = Contact("0" * 32, "192.168.1.9", 7)
+    rig.host.meet(rival, Summary("Bob", "", 1, started=False, term=0))
+    assert rig.host.closed and asker.got("bye") and "Bob" not in str(asker.messages)

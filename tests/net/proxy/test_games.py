@@ -117,7 +117,7 @@ def test_two_browsers_and_a_terminal_finish_a_game_across_a_kill_and_a_reload(
         server.stop()  # with SIGKILL
         assert_none_logged(keys, caddy, server)
         ann.see("Lost the connection to the server")
-        cy.expect("The server can't be reached")
+        cy.expect("Lost the connection to the server")
         eventually(lambda: '"status":502' in caddy.log)
         assert server.start().owner == owner
         eventually(lambda: all(count() for count in counts), lambda: cy.output)

@@ -8,7 +8,7 @@ import pytest
 from farkle import IllegalAction
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import safe_move
-from farkle.rooms.commands import Again, Pause, Start
+from farkle.rooms.commands import Again, ChooseDice, Pause, Start
 from farkle.rulebook.badges import BADGES, with_badges
 from farkle.storage import store
 from farkle.storage.catalogue import parse_loadout
@@ -134,8 +134,6 @@ async def test_a_move_waits_for_the_guests_and_is_dropped_with_its_game(rooms, w
     assert table.number == number
     if replaced:
         host._begin(Table(replace(table.setup, id="other"), table.entries))
-        for peer in host.connections.welcomed():  # as when a copy is taken
-            host.connections.drop(peer)
     host.succession.expect_nobody()
     if replaced:
         with pytest.raises(IllegalAction, match="Too late"):
@@ -144,3 +142,16 @@ async def test_a_move_waits_for_the_guests_and_is_dropped_with_its_game(rooms, w
     else:
         await moving
         assert table.entries[number] == move
+
+
+@in_a_loop
+async def test_dice_that_a_guest_chose_at_the_table_outlast_a_dropped_link(rooms):
+    ann = await rooms.host(guest_dice=True)
+    bob = await rooms.join(ann, loadout="lucky")
+    person = ann.host.roster.by_name("Bob")
+    assert person.loadout
+    bob.obey(ChooseDice(("ordinary",)))
+    await until(lambda: not person.loadout)
+    ann.host.connections.drop(old := person.peer)
+    await until(lambda: person.peer not in (None, old))
+    assert not person.loadout

@@ -149,6 +149,7 @@ async def test_a_public_server_refuses_clearly_past_each_limit(http, make_server
     await ann.told("it has had 6 moves")
     assert ann.scene["room"]["download"]
     assert (await downloaded(ann)).number == 6
+    assert not await ann.ask("again")
 
 
 @pytest.mark.slow
@@ -191,3 +192,14 @@ async def test_an_old_page_is_told_to_reload_and_an_old_terminal_to_upgrade(http
     _, to_a_terminal = await server.ask(http, version=1)
     assert "Reload this page" in to_a_page["text"]
     assert "You need to upgrade" in to_a_terminal["text"]
+
+
+@pytest.mark.slow
+@with_http
+async def test_a_sheet_that_has_had_too_many_moves_can_be_ended_and_followed(http, make_server):
+    ann = await make_server().with_limits(LONGEST_GAME=1).start().open(http, kind="sheet")
+    assert not await ann.ask("newsheet", names=["Ann", "Bob"])
+    assert not await ann.ask("move", move="500")
+    assert "can't go on" in await ann.ask("move", move="500")
+    assert not await ann.ask("move", move="end")
+    assert not await ann.ask("again")

@@ -117,7 +117,7 @@ def test_a_game_goes_on_through_a_kill_of_the_server_and_of_a_player(make_server
     ann.type("let Bob in")
     eventually(lambda: bob.table and bob.table.state.showing)
     server.stop()
-    ann.expect("The server can't be reached")
+    ann.expect("Lost the connection to the server")
     bob.run("resume").expect("The server does not answer yet")
     bob.type("host")
     bob.expect("This table is on a server")
