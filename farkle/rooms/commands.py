@@ -176,7 +176,10 @@ class Again(Command, frozen=True):
     def parse(cls, typed: str, status: RoomStatus) -> Self:
         """`again`, `again 5000`, `again Bob`, or both."""
         target, words = None, []
-        for word in re.findall(rf"{LIKE_A_NUMBER}(?!\S)|\S+", typed):
+        # A name such as "Threshold 300" is one word. The tally has the last game's players.
+        names = sorted((*status.lobby.names, *status.tally.wins), key=len, reverse=True)
+        whole = "|".join([*(re.escape(name) for name in names if " " in name), LIKE_A_NUMBER])
+        for word in re.findall(rf"(?i)(?:{whole})(?!\S)|\S+", typed):
             try:
                 points = number(word)
             except BadInput:
@@ -409,7 +412,8 @@ class LetIn(HostCommand, frozen=True):
 
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
-        return cls(re.sub(r"(?i)^in\b|\b(back )?in$", "", typed).strip())
+        name, found = re.subn(r"(?i)(^|\s+)(back )?in$", "", typed)
+        return cls(name if found else re.sub(r"(?i)^in\s+", "", typed))
 
     @classmethod
     def offers(cls, status: RoomStatus) -> Offers:
@@ -451,7 +455,7 @@ class PassTable(HostCommand, frozen=True):
 
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
-        return cls(re.sub(r"(?i)^(over )?(to )?", "", typed))
+        return cls(re.sub(r"(?i)^(over( |$))?(to )?", "", typed))
 
     @classmethod
     def offers(cls, status: RoomStatus) -> Offers:

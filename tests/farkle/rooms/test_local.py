@@ -12,7 +12,7 @@ from farkle import BadInput, IllegalAction, Rules
 from farkle.game.actions import Add, Redo, Rename, Roll, Target, Total, Undo
 from farkle.game.notation import parse
 from farkle.game.table import Seat, Table
-from farkle.rooms.commands import Again, Name, NewSheet, Pause, ThrowDice
+from farkle.rooms.commands import Again, LetIn, Name, NewSheet, PassTable, Pause, ThrowDice
 from farkle.rooms.local import LocalOptions, LocalRoom
 from farkle.rooms.local_file import LocalFile
 from farkle.rooms.replay import ReplayRoom
@@ -257,3 +257,34 @@ def test_the_tally_knows_a_name_in_any_case():
     tally = Tally(2, (TallyLine("Ann", wins=2), TallyLine("Bob")))
     assert tally.renamed({"Bob": "ann"}).wins == {"ann": 0}
     assert tally.renamed({"ann": "Cy"}).wins == {"Cy": 2, "Bob": 0}
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("threshold 300", Again(None, "threshold 300")),
+        ("5000 with Threshold 300 first", Again(5000, "Threshold 300")),
+        ("Threshold 3000", Again(3000, "Threshold")),
+        ("Safety First", Again(None, "Safety First")),
+    ],
+)
+@in_a_loop
+async def test_again_takes_a_players_name_whole(rooms, typed, meant):  # noqa: F811
+    room = await rooms.open(room_for("score", [Seat("Safety First"), Seat("Threshold 300")]))
+    await room.submit(Total(1000), 0)
+    assert Again.parse(typed, room.status) == meant
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "name"),
+    [
+        *((LetIn, typed, "In-ho") for typed in ("In-ho in", "in In-ho", "In-ho", "In-ho back in")),
+        *((LetIn, typed, "Jae-in") for typed in ("Jae-in in", "in Jae-in", "Jae-in")),
+        (LetIn, "In Ho in", "In Ho"),
+        (LetIn, "back in", ""),
+        (PassTable, "over to Toby", "Toby"),
+        (PassTable, "over", ""),
+    ],
+)
+def test_the_words_around_a_name_take_none_of_it(kind, typed, name):
+    assert kind.parse(typed, room_for("score", PAIR).status).name == name
