@@ -155,3 +155,18 @@ async def test_dice_that_a_guest_chose_at_the_table_outlast_a_dropped_link(rooms
     ann.host.connections.drop(old := person.peer)
     await until(lambda: person.peer not in (None, old))
     assert not person.loadout
+
+
+@in_a_loop
+async def test_a_host_learns_the_dice_that_were_chosen_for_a_game_that_it_missed(rooms):
+    ann, bob, cy = await table_of(rooms, "Bob", "Cy", moves=1e9, rules=SHORT, heartbeat=0.2)
+    await stop(ann, bob, cy)
+    await bob.take_over()
+    await until(lambda: cy.status.connected and not bob.host.succession.gathering)
+    bob.obey(ChooseDice(("lucky",)))
+    bob.obey(Again(first="Bob"))
+    await until(lambda: cy.table.setup == bob.table.setup)
+    await stop(bob, cy)
+    ann = await rooms.resume(ann.status.saved_at)
+    await until(lambda: "from Cy's copy" in " ".join(ann.notices))
+    assert ann.host.roster.by_name("Bob").loadout == bob.table.seats[0].loadout != ()
