@@ -14,7 +14,7 @@ from ai.players.registry import ON_OFFER
 from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS, check_seats_for
 from farkle.game.table import USUAL_BOT
-from farkle.rooms.bot_spec import NO_BOT, BotSpec, meets_usual_bot, without_none
+from farkle.rooms.bot_spec import NO_BOT, BotSpec, bots_to_seat, meets_usual_bot
 from farkle.rooms.next_rules import pick
 from farkle.rulebook.presets import DAILY_LENGTH, preset_called, title
 from farkle.rulebook.rules import Rules
@@ -96,8 +96,8 @@ class Choices(msgspec.Struct, frozen=True):
         return ["play", *self.rule_flags(), *seats, *(["--tutor"] if self.tutor else [])]
 
     def company(self) -> str:
-        bots = [load_config().bot] if meets_usual_bot(self.players, self.bots) else self.bots
-        others = [_called(bot) for bot in without_none(bots)]
+        bots = bots_to_seat(self.players, self.bots, lambda: load_config().bot)
+        others = [_called(bot) for bot in bots]
         if self.players:
             return printable(listed([*self.players, *others]))
         return printable(f"against {listed(others)}") if others else "alone"

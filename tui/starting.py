@@ -12,7 +12,7 @@ from ai.players.checks import check_game
 from farkle.errors import BadInput, IllegalAction, blaming
 from farkle.game.state import Bot
 from farkle.game.table import Kind, Seat, Setup, Table
-from farkle.rooms.bot_spec import meets_usual_bot, without_none
+from farkle.rooms.bot_spec import bots_to_seat, without_none
 from farkle.rooms.local import LocalOptions, LocalRoom
 from farkle.rooms.next_rules import NextRules
 from farkle.rooms.replay import ReplayRoom
@@ -94,7 +94,7 @@ class Start:
         self._coach = Coach(tutor=tutor)
 
     def play(self, rules: Rules, players: Sequence[str], rivals: Sequence[str]) -> None:
-        rivals = self._usual_rivals() if meets_usual_bot(players, rivals) else without_none(rivals)
+        rivals = bots_to_seat(players, rivals, self._usual_bot)
         people = players or [self._my_name()]
         self._local("local", rules, seats_for(people, rivals, rules, script=not at_a_terminal()))
 
@@ -367,13 +367,12 @@ class Start:
     def _bot(self, name: str) -> Bot:
         return registry.make_bot(name, seed=self._seed, progress=self._coach.progress)
 
-    def _usual_rivals(self) -> list[str]:
+    def _usual_bot(self) -> str:
         """Made once here, so that a bad name is traced to the config file."""
-        rivals = without_none([self._config.bot])
         with blaming_config("bot"):
-            for name in rivals:
+            for name in without_none([self._config.bot]):
                 self._bot(name)
-        return rivals
+        return self._config.bot
 
     def _usual_options(self) -> "HostOptions":
         from net.wire.options import HostOptions

@@ -45,7 +45,7 @@ from farkle.game.state import Bot, Offer, State, changed, options, throw_risk
 from farkle.game.turn_order import Outcome, end_turn, win_at_once
 from farkle.rulebook.banking import bankable, is_bankable
 from farkle.rulebook.rules import Dice, Rules
-from farkle.rulebook.scoring import Sets, keeps, left_after, sets_after
+from farkle.rulebook.scoring import Score, Sets, keeps, left_after, sets_after
 
 _SETTING_ASIDE = (Keep, Bank)
 
@@ -104,8 +104,13 @@ def legal_actions(state: State) -> tuple[Decision, ...]:
     ways = [(dice, which) for dice in paid for which in ways_to_take(state, dice)]
     banks = bankable(rules, state.showing, paid, state.minimum - state.stake)
     allowed = [Bank(dice, which) for dice, which in ways if dice in banks]
-    kept = [Keep(dice, which) for dice, which in ways if not last or paid[dice].wins]
+    kept = [Keep(dice, which) for dice, which in ways if may_keep(state, paid[dice])]
     return _LetteredMoves([*kept, *allowed])
+
+
+def may_keep(state: State, paid: Score) -> bool:
+    """A turn's last throw must be banked, unless the keep wins."""
+    return paid.wins or not state.must_bank
 
 
 @lru_cache(maxsize=1 << 12)
@@ -175,7 +180,7 @@ def _set_aside(state: State, move: Keep | Bank) -> Outcome:
         offer = Offer(kept.stake, left, sets) if rules.piggyback else None
         players, banked = after_bank(rules, state.players, state.seat, kept.stake)
         return end_turn(state, (kept, *banked), offer, players)
-    if rules.throws and state.must_bank:
+    if rules.throws and not may_keep(state, paid):
         raise IllegalAction(LAST_THROW)
     hot = left == rules.dice
     after = changed(

@@ -96,9 +96,9 @@ def name_in_quotes(text: str) -> tuple[str, str] | None:
 
 def name_chosen(typed: str) -> str:
     """From `Cy`, `to Cy` or `"Cy"`. To Anh keeps the whole name."""
-    typed = re.sub("^(to|as|TO|AS) ", "", typed)
+    typed = re.sub('^(to|as|TO|AS|(To|As)(?= ")) ', "", typed)
     exact = name_in_quotes(typed)
-    return new_name(exact[0] if exact and not exact[1] else typed)
+    return new_name(exact[0] if exact and not exact[1] else typed.strip('"'))
 
 
 def _read_name(text: str) -> str:

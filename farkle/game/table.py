@@ -13,6 +13,7 @@ from farkle.game.actions import (
     Amendment,
     Correction,
     Decision,
+    End,
     Entry,
     Rename,
     Rewrite,
@@ -33,7 +34,7 @@ USUAL_BOT = "solved"  # plays when no bot is named
 DAILY_ID = "daily"  # how the id of a daily game begins
 TOO_LATE = "Too late: that move was for an earlier throw."
 REAL_DICE_ONLY = "That is only for keeping score with real dice (farkle score)."
-_IN_ANY_GAME = Roll | Decision | Rename
+_IN_ANY_GAME = Roll | Decision | Rename | End  # a host ends a game that has grown too long
 
 
 def check_players_entry(entry: Entry) -> Decision:

@@ -1,7 +1,7 @@
 """A bot's name, taken apart: one of the built-in bots, or a function in somebody's module."""
 
 import re
-from collections.abc import Iterable, Sized
+from collections.abc import Callable, Iterable, Sequence, Sized
 from typing import NamedTuple
 
 from farkle.game.table import Seat
@@ -41,6 +41,10 @@ def bot_seat(bot: str, taken: Iterable[str]) -> Seat:
 
 def without_none(bots: Iterable[str]) -> list[str]:
     return [bot for bot in bots if bot.strip().lower() != NO_BOT]
+
+
+def bots_to_seat(people: Sized, bots: Sequence[str], usual: Callable[[], str]) -> list[str]:
+    return without_none([usual()] if meets_usual_bot(people, bots) else bots)
 
 
 def meets_usual_bot(people: Sized, bots: Sized) -> bool:

@@ -230,6 +230,11 @@ class NextRival(Command, frozen=True):
 # What only someone in charge may ask.
 
 
+def switched(on: bool | None, now: bool) -> bool:
+    """A command that does not say which way goes the other way from now."""
+    return not now if on is None else on
+
+
 class Switch(HostCommand, frozen=True):
     """Typed, it goes the other way. A button says which way, since two people may both tap it."""
 

@@ -30,6 +30,7 @@ from farkle.rooms.room import (
     Notice,
     Room,
     any_game,
+    being_played,
     check_next_game,
     check_over,
     next_order,
@@ -226,7 +227,7 @@ class LocalRoom(Room):
         self._referee.throw_once()
 
     def _pause(self, command: Pause) -> None:
-        playing = bool(self._referee and self._referee.mover)
+        playing = bool(self._referee) and being_played(self.table)
         if (paused := paused_after(command, self._paused, playing=playing)) != self._paused:
             self._paused = paused
             self.tell(Notice(pause_news(paused, in_charge=True)))

@@ -1,7 +1,7 @@
 """When a game can be paused, and what is said of it, in a room of any kind."""
 
 from farkle.errors import IllegalAction
-from farkle.rooms.commands import Pause
+from farkle.rooms.commands import Pause, switched
 
 PAUSED = "The game is paused."
 
@@ -10,7 +10,7 @@ def paused_after(command: Pause, paused: bool, *, playing: bool) -> bool:
     """Raises IllegalAction if no game is being played."""
     if not playing:
         raise IllegalAction("There is nothing to pause just now.")
-    return not paused if command.on is None else command.on
+    return switched(command.on, paused)
 
 
 def pause_news(paused: bool, *, in_charge: bool) -> str:

@@ -96,6 +96,10 @@ def next_order(
     return sorted(staying, key=lambda n: n < lead)
 
 
+def being_played(table: Table | None) -> bool:
+    return table is not None and not table.state.over
+
+
 def check_over(table: Table) -> None:
     """Raises IllegalAction if it is too early for the next game."""
     if not table.state.over:

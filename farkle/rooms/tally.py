@@ -29,7 +29,7 @@ class Tally(msgspec.Struct, frozen=True, omit_defaults=True):
 
     def renamed(self, names: Mapping[str, str]) -> "Tally":
         """A line that already has one of the new names gives way to its new owner."""
-        names = {self._as_listed(old): new for old, new in names.items()}
+        names = {self._as_listed(old): new for old, new in names.items() if old != new}
         taken = {name_key(names[line.name]) for line in self.lines if line.name in names}
         kept = (
             line for line in self.lines if line.name in names or name_key(line.name) not in taken

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from farkle.errors import FarkleError
 from farkle.game.actions import Action, Bank, Fresh, HotDice, Keep, Kept, Take
-from farkle.game.engine import apply, risk_after
+from farkle.game.engine import apply, may_keep, risk_after
 from farkle.game.history import Step
 from farkle.game.lettering import letterings
 from farkle.game.notation import Which, spell
@@ -165,7 +165,7 @@ def _keeps(turn: Turn) -> list[tuple[Bank, int, float, Preview | None]]:
     for dice, paid in options(state).items():
         for which in letterings(state, dice):
             risk, kept, keep = 0.0, None, Keep(dice, which)
-            if not state.must_bank:
+            if may_keep(state, paid):
                 kept = preview(state, keep)
                 risk = risk_after(state, keep) or 0.0
             found.append((Bank(dice, which), paid.points, risk, kept))

@@ -7,7 +7,7 @@ from farkle.errors import BadInput
 from farkle.rulebook.presets import PRESETS, rules_called
 from farkle.rulebook.rules import GAME_TITLES, Rules, untimed
 from farkle.storage.full_game import chosen_rules
-from farkle.storage.rules_file import saved_rules
+from farkle.storage.rules_file import set_names
 from farkle.words.rule_card import summary
 
 ABOUT = {
@@ -30,7 +30,7 @@ class RuleSet(NamedTuple):
 def rule_sets() -> dict[str, RuleSet]:
     """This computer's saved sets that can be read, and then the presets."""
     sets = {}
-    for name in (*saved_rules(), *PRESETS):
+    for name in sorted(set_names(), key=PRESETS.__contains__):
         with suppress(BadInput):
             rules = chosen_rules(name)
             sets[name] = RuleSet(ABOUT.get(name) or summary(rules), rules)

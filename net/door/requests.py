@@ -90,12 +90,20 @@ class Requests:
         """Tell those in charge of new requests. When they come too fast, one line names several."""
         new = self._waiting and [request for request in self._waiting if not request.announced]
         if new and self._notices.spend(self._connections.now()):
-            wishes = [each.wish for each in sorted(new, key=lambda each: not each.peer.with_code)]
-            news = news_of(wishes, len(self._waiting), new[0].peer.address)
-            self._tell(Notice(news, warning=True))
-            self.tell_cohosts(news_of(wishes, len(self._waiting)))
+            self._tell(Notice(self._news(new, new[0].peer.address), warning=True))
+            self.tell_cohosts(self._news(new))
             for request in new:
                 request.announced = True
+
+    @property
+    def news_so_far(self) -> str:
+        """For a co-host who was not there, or not in charge, when these were announced."""
+        announced = [request for request in self._waiting if request.announced]
+        return self._news(announced) if announced else ""
+
+    def _news(self, requests: list[Request], address: str = "") -> str:
+        wishes = [each.wish for each in sorted(requests, key=lambda r: not r.peer.with_code)]
+        return news_of(wishes, len(self._waiting), address)
 
     def _replace(self, request: Request, peer: Peer, hello: Hello) -> None:
         self._connections.refuse(request.peer, Reason.REPLACED)

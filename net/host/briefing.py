@@ -43,6 +43,7 @@ class Briefing:
         self._remember = remember
         self._next_at = 0.0
         self._told_asking: tuple[str, ...] = ()
+        self._in_charge: set[Peer | None] = set()  # the co-hosts who had the last roll call
         door.requests.tell_cohosts = self._tell_cohosts
 
     @property
@@ -164,12 +165,15 @@ class Briefing:
             return
         roll, wishes = self.roll_call, self._door.requests.wishes
         in_charge = {person.peer for person in cohosts(self._roster)}
+        new_to_it, self._in_charge = in_charge - self._in_charge, in_charge
         rolls = {True: roll, False: _without_codes(roll)}
         lines = {with_code: encode(each) for with_code, each in rolls.items()}
         for peer in terminals:
             if peer in in_charge:
                 whole = msgspec.structs.replace(rolls[peer.with_code], wishes=wishes)
                 self._connections.send(peer, whole)
+                if peer in new_to_it and (news := self._door.requests.news_so_far):
+                    self._connections.send(peer, Note(news, warning=True))
             else:
                 self._connections.send(peer, lines[peer.with_code])
 

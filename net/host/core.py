@@ -209,8 +209,7 @@ class HostCore(ABC):
 
     @property
     def stopped(self) -> bool:
-        held = self.room_record.paused or self.succession.gathering or self.games.too_long
-        return self.closed or bool(held)
+        return self.closed or self.room_record.paused or self.succession.gathering
 
     def _stamp(self, after: int) -> int:
         """Milliseconds by the calendar, but later than `after` whatever the clocks say."""
@@ -229,6 +228,7 @@ class HostCore(ABC):
         if not games.playing and (voters := games.voters) and all(p.voted for p in voters):
             self.chat.news("Everyone wants a rematch.")
             self.deal(None)
+        games.end_if_too_long()
         wait = games.referee.step() if games.referee else None
         return [] if wait is None else [wait]
 
@@ -279,7 +279,7 @@ class HostCore(ABC):
         referee = self.games.running()
         check_not_paused(self.room_record.paused, in_charge=person.in_charge)
         if self.stopped:
-            raise IllegalAction(self.games.too_long or "The table is not open yet.")
+            raise IllegalAction("The table is not open yet.")
         referee.play(person, entry, number, auto=auto)
 
     def check_open(self) -> None:

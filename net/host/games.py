@@ -5,14 +5,22 @@ from dataclasses import replace
 from typing import Protocol
 
 from farkle.errors import IllegalAction
-from farkle.game.actions import Entry
+from farkle.game.actions import End, Entry
 from farkle.game.history import Step
 from farkle.game.table import Seat, Table
 from farkle.rooms.carried_over import as_allowed
 from farkle.rooms.next_rules import was_chosen
 from farkle.rooms.referee import Referee
 from farkle.rooms.rollers import Roller
-from farkle.rooms.room import NOT_STARTED, CheckGame, News, any_game, check_next_game, find_seat
+from farkle.rooms.room import (
+    NOT_STARTED,
+    CheckGame,
+    News,
+    any_game,
+    being_played,
+    check_next_game,
+    find_seat,
+)
 from farkle.rooms.status import has_a_vote, most_seats
 from farkle.rooms.tally import Tally
 from farkle.rulebook.badges import wearing_named
@@ -35,9 +43,9 @@ class Store(Protocol):
         """The roster or the room's record has changed."""
 
 
-def at_its_limit(table: Table | None, most: int) -> str:
-    """Why a game can't go on, if it has had all the moves that it may."""
-    if not table or table.number < most:
+def too_long(table: Table, most: int) -> str:
+    """Why a game must end, if it has had all the moves that it may."""
+    if table.number < most:
         return ""
     return f"This game can't go on: it has had {most:,} moves, the most that one may have here."
 
@@ -62,7 +70,7 @@ class Games:
         self.now = Stopwatch(now)  # for the turn clock and the grace
         self.referee: Referee | None = None
         self.people: Sequence[Person] = ()  # by seat
-        self.longest = GAME_LENGTH  # moves
+        self.longest = GAME_LENGTH - 100  # moves; a few more may be made before the next tick
         self.check_game: CheckGame = any_game  # set by whoever drives the host
         self.shared = Shared()  # kept with the save
         self._roster, self._feed, self._chat = roster, feed, chat
@@ -89,15 +97,7 @@ class Games:
 
     @property
     def playing(self) -> bool:
-        """A game that is `too_long` must not stand in the way of the next."""
-        table = self.table
-        return table is not None and not table.state.over and table.number < self.longest
-
-    @property
-    def too_long(self) -> str:
-        table = self.table
-        why = at_its_limit(table, self.longest) if table and not table.state.over else ""
-        return why and f'{why} To start another, use "again".'
+        return being_played(self.table)
 
     @property
     def seated(self) -> list[Person]:
@@ -219,11 +219,14 @@ class Games:
 
     def record(self, entry: Entry) -> None:
         """A move that is not the referee's: a new name, or one that only a guest had saved."""
-        if self.too_long:
-            raise IllegalAction(self.too_long)
         step = self.running().table.submit(entry)
         assert isinstance(step, Step)
         self._moved(step)
+
+    def end_if_too_long(self) -> None:
+        if self.playing and (why := too_long(self.running().table, self.longest)):
+            self._chat.news(why, warning=True)
+            self.record(End())
 
     def note_company(self, company: bool) -> bool:
         """Is anyone else being sent the moves? True if that has changed."""
@@ -251,5 +254,3 @@ class Games:
     def _moved(self, step: Step) -> None:
         self._feed.moved()  # the next tick sends it, with any throw that follows
         self._tell(step)
-        if self.too_long:
-            self._chat.news(self.too_long, warning=True)

@@ -52,8 +52,7 @@ def _start(command: commands.Start, host: HostCore, asker: Person) -> None:
 @handle.register
 def _again(command: commands.Again, host: HostCore, asker: Person) -> None:
     target, first = command.target, command.first
-    if not host.games.too_long:
-        check_over(host.games.running().table)
+    check_over(host.games.running().table)
     coming = _coming(host).after_target(target)  # refuses a target that no game can have
     if not asker.in_charge:
         wish = f"to {target:,}" if target else f"with {first[:LONGEST_NAME]} first" if first else ""
@@ -204,9 +203,9 @@ def _kick(command: commands.Kick, host: HostCore, asker: Person) -> None:
 
 @handle.register
 def _lock(command: commands.Lock, host: HostCore, asker: Person) -> None:
-    if command.on == host.room_record.locked:
+    if (on := commands.switched(command.on, host.room_record.locked)) == host.room_record.locked:
         return
-    host.room_record.locked = not host.room_record.locked
+    host.room_record.locked = on
     if host.room_record.locked:
         forget_the_absent(host.roster, host.door)
     locked = "The table is locked: nobody new can come in."
@@ -230,11 +229,11 @@ def _turn_away(command: commands.TurnAway, host: HostCore, asker: Person) -> Non
 @handle.register
 def _cohost(command: commands.Cohost, host: HostCore, asker: Person) -> None:
     person = host.games.find(command.name)
-    if command.on == person.in_charge:
+    if (on := commands.switched(command.on, person.in_charge)) == person.in_charge:
         return
     if refusal := host.status.why_not_cohost(person.name):
         raise IllegalAction(refusal)
-    news = put_in_charge(person, on=not person.in_charge)
+    news = put_in_charge(person, on=on)
     # One who steps down is not chosen again, and nor is anyone else in their place.
     host.room_record.no_cohost = not cohosts(host.roster)
     host.changed(news)

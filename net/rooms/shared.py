@@ -15,7 +15,7 @@ from farkle.rooms.bot_runner import Bots, MakeBot
 from farkle.rooms.commands import Command, Say, check_allowed, dice_text
 from farkle.rooms.network import NetworkRoom
 from farkle.rooms.rollers import Roller, fair_roller
-from farkle.rooms.room import CheckGame, NewGame, Notice, Refresh, any_game
+from farkle.rooms.room import CheckGame, NewGame, Notice, Refresh, any_game, being_played
 from farkle.rooms.status import RoomStatus, rules_to_show
 from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.rules import Rules
@@ -230,7 +230,7 @@ def _guests_status(side: Joining) -> RoomStatus:
         name=guest.name,
         on_a_server=guest.on_a_server,
         lobby=side.lobby,
-        playing=guest.table is not None and not guest.over,
+        playing=being_played(guest.table),
         dealt_in=guest.dealt_in,
         connected=guest.seated,
         seconds_left=guest.seconds_left,

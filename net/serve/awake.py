@@ -55,7 +55,7 @@ class AwakeTable:
         # Each new ping time would be sent to the whole table, which costs as much as a move.
         self.connections.timed = False
         self.connections.private = cant_be_overheard(url)
-        downloads = Downloads(room, self.journal.games, limits.LONGEST_GAME)
+        downloads = Downloads(room, self.journal.games)
         self._phones = Phones(
             room, door, thinking.advise, thinking.summarise, thinking.offered, self.meter, downloads
         )

@@ -22,7 +22,7 @@ from farkle.rulebook.rules import Rules
 from net.door.door import Door
 from net.files.private_file import HostFile
 from net.host.chat import Announcement
-from net.host.games import at_its_limit
+from net.host.games import too_long
 from net.rooms.hosting import next_rules
 from net.rooms.running import Running
 from net.rooms.sheet import OpenSheet
@@ -151,9 +151,9 @@ class ServedSheet(BlankSheet):
         return replace(super().status, lobby=self._ways_in)
 
     async def submit(self, entry: Entry, number: int) -> None:
-        why = at_its_limit(self._table, limits.LONGEST_GAME)
-        if why and not isinstance(entry, End):  # or no other game could follow it
-            raise IllegalAction(why)
+        why = too_long(self._table, limits.LONGEST_GAME)
+        if why and not isinstance(entry, End):
+            raise IllegalAction(f'{why} Use "end" to finish it.')
         if isinstance(entry, Target):  # its slow checks are a worker's, as a command's are
             game = self._table.setup.id
             await once_checked(partial(self._check_target, entry.points), self._judge)

@@ -76,8 +76,6 @@ class ControlPanel:
         status, lobby, playing = viewer.status, viewer.status.lobby, viewer.status.playing
         offered = (each.command for each in buttons(table, viewer, phase_of(table, viewer)))
         first = [self._first[word] for word in offered if word in self._first]
-        if table and not (playing or table.state.over):  # it has had too many moves
-            first = [Control("Play again", commands.Again(), main=True)]
         switches = [
             Control(
                 "Unlock" if lobby.locked else "Lock",

@@ -1,4 +1,4 @@
-"""The latest game that is over or can go no further, which any phone in the room may keep."""
+"""The latest game that is over, which any phone in the room may keep."""
 
 from farkle.errors import IllegalAction
 from farkle.game.table import Table
@@ -6,7 +6,6 @@ from farkle.rooms.room import NewGame, News, Room
 from farkle.storage import record
 from farkle.storage.saver import file_name
 from net.files.last_games import LastGames
-from net.host.games import at_its_limit
 from net.web.messages import Save
 from net.wire import limits
 from net.wire.encoding import encode
@@ -15,11 +14,9 @@ _LARGEST = limits.BACKLOG * 3 // 4  # bytes; a link drops a phone that falls fur
 
 
 class Downloads:
-    def __init__(
-        self, room: Room, games: LastGames | None = None, longest: int = limits.GAME_LENGTH
-    ) -> None:
-        """A server's room has `games` from its file. `longest` is where a game is stopped."""
-        self._room, self._games, self._longest = room, games or LastGames(room.table), longest
+    def __init__(self, room: Room, games: LastGames | None = None) -> None:
+        """A server's room has `games` from its file."""
+        self._room, self._games = room, games or LastGames(room.table)
         room.listen(self._hear)
 
     @property
@@ -29,7 +26,7 @@ class Downloads:
     @property
     def _ended(self) -> Table | None:
         table = self._room.table
-        return table if table and (table.state.over or at_its_limit(table, self._longest)) else None
+        return table if table and table.state.over else None
 
     def latest(self) -> Save:
         save = record.encode(table) if (table := self._ended) else self._games.earlier

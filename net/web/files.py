@@ -9,7 +9,6 @@ from aiohttp import web
 from farkle.rooms.message import CHAT_LENGTH
 from farkle.rooms.status import HURRY
 from farkle.rulebook.dice import LETTERS, SIDES, spell_dice
-from farkle.rulebook.values import MOST_POINTS
 from farkle.text import LONGEST_NAME
 from farkle.words.prompts import NOT_LET_IN_YET, WHO_IS_PLAYING, connection_lost
 from net.web import dialling
@@ -40,7 +39,6 @@ _FACTS = {
     "faces": FACE_NAMES,
     "notation": {face: spell_dice((face,)) for face in SIDES},
     "letters": LETTERS,
-    "most_points": MOST_POINTS,
     "longest_name": LONGEST_NAME,
     "longest_chat": CHAT_LENGTH,
     "token_bytes": TOKEN_BYTES,

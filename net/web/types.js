@@ -18,7 +18,6 @@
  * @property {Record<number, string>} faces
  * @property {Record<number, string>} notation
  * @property {string} letters
- * @property {number} most_points
  * @property {number} longest_name
  * @property {number} longest_chat
  * @property {number} token_bytes

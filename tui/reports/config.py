@@ -35,8 +35,9 @@ def setting(words: tuple[str, ...], *, unset: bool) -> str:
     key, typed = known_key(key, KEYS), unquoted(" ".join([attached, *words[1:]]).lstrip("= "))
     if unset and typed:
         raise BadInput("--unset takes a key and no value.")
-    may_be_off = key in EXAMPLES and key != "name"
-    if typed and not (may_be_off and typed.isalpha() and yes_or_no(typed) is False):
+    # A target of 0 is more likely a slip, and is refused.
+    may_be_off = key in EXAMPLES and key != "name" and (key, typed) != ("target", "0")
+    if typed and not (may_be_off and yes_or_no(typed) is False):
         change_setting(key, typed)
     elif unset or equals or words[1:]:
         set_value(key, None)

@@ -197,7 +197,8 @@ class Session:
         self.screen.refuse(Text(printable(reason), "warning"))
 
     def set_auto(self, on: bool) -> None:
-        if on and self.room.table and not self.room.status.mine:
+        if self.room.table and not self.room.status.mine:
+            self.room.auto = False  # it may have been turned on in the lobby
             raise IllegalAction(NO_SEAT)
         mode = self.room.status.mode
         cost = mode.cost_of_auto if on and mode and not self.over else ""

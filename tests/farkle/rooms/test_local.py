@@ -288,3 +288,8 @@ async def test_again_takes_a_players_name_whole(rooms, typed, meant):  # noqa: F
 )
 def test_the_words_around_a_name_take_none_of_it(kind, typed, name):
     assert kind.parse(typed, room_for("score", PAIR).status).name == name
+
+
+def test_an_unchanged_name_takes_no_line_from_one_in_another_case():
+    tally = Tally(4, (TallyLine("ann", 3), TallyLine("Ann", 1)))
+    assert tally.renamed({"Ann": "Ann"}) == tally

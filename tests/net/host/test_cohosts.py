@@ -147,6 +147,10 @@ def test_a_cohost_hears_of_requests_as_often_as_the_host_but_of_no_address(monke
         'Ed and Flo ask to come in. To agree, type "let NAME in".',
     ]
     assert told(cy) == []
+    rig.host.obey(Cohost("Cy"))
+    rig.wait(3)
+    assert told(cy) == ['Di, Ed and Flo ask to come in. To agree, type "let NAME in".']
+    assert len(told(bob)) == 2
 
 
 def test_a_cohost_whose_phone_stays_off_is_joined_by_the_next_player():

@@ -11,15 +11,14 @@ from farkle.errors import BadInput, IllegalAction
 from farkle.game.table import Seat, Table
 from farkle.rooms.commands import AddBot, Again, ChooseRules, Cohost, Kick, SetTarget, Start, Watch
 from farkle.rooms.room import next_order
+from farkle.storage import record
 from farkle.words.rule_card import card_for
 from farkle.words.view import goal
-from farkle.words.viewer import Viewer
 from net.files.last_games import LastGames
 from net.host.cohosts import cohosts
 from net.host.roster import Roster
 from net.rooms.hosting import new_host_file, next_rules
 from net.rooms.running import seat_first_players
-from net.web.controls import ControlPanel
 from net.wire.options import HostOptions
 from net.wire.protocol import Contact, RoomRecord, SavedPerson, Summary
 from net.wire.refusals import Reason
@@ -247,14 +246,14 @@ def test_another_game_can_follow_one_that_has_had_too_many_moves():
     rig.host.games.longest = 2
     bob = rig.join("Bob")
     rig.bank()
-    assert "can't go on" in rig.notices and not rig.state.over
-    viewer = Viewer(status=rig.host.status, controls="touch")
-    (button,) = ControlPanel({"solved": ""}).controls(viewer, rig.host.table, "Ann").first
-    assert button.command == Again()
+    rig.wait(1)
+    assert "can't go on" in rig.notices and rig.state.winners == (0,)
+    assert bob.got("moves")[-1]["moves"][-1] == "end"
+    assert record.decode(record.encode(rig.host.table).decode())[0].state == rig.state
+    rig.host.games.longest = 100
     rig.host.obey(Again(500))
     assert seats(rig) == ["Bob", "Ann"] and rig.state.rules.target == 500
-    assert not bob.open  # a terminal takes no new game in the middle of one, until it dials again
-    assert rig.join("Bob", token=bob.token).got("game")[0]["count"] == 1
+    assert bob.open and rig.host.status.tally.wins == {"Ann": 1, "Bob": 0}
 
 
 def test_someone_who_is_asking_is_told_that_the_table_has_gone_to_another_host():

@@ -148,7 +148,8 @@ async def test_a_public_server_refuses_clearly_past_each_limit(http, make_server
         await ann.play()
     await ann.told("it has had 6 moves")
     assert ann.scene["room"]["download"]
-    assert (await downloaded(ann)).number == 6
+    ended = await downloaded(ann)
+    assert ended.number == 7 and ended.state.over
     assert not await ann.ask("again")
 
 

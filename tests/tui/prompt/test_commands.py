@@ -174,7 +174,14 @@ def test_words_that_make_no_move_are_answered(house, line, answer):
 
 @pytest.mark.parametrize(
     ("typed", "name"),
-    [("to Cy", "Cy"), ('"Cy"', "Cy"), ("To Anh", "To Anh"), ('as "Up to 11"', "Up to 11")],
+    [
+        ("to Cy", "Cy"),
+        ('"Cy"', "Cy"),
+        ("To Anh", "To Anh"),
+        ('as "Up to 11"', "Up to 11"),
+        ('To "Cy"', "Cy"),
+        ('"Di', "Di"),
+    ],
 )
 def test_a_new_name_is_read_alike_in_a_game_and_on_a_sheet(house, typed, name):
     game, sheet = house.play("1 2 3 4 6 6"), house.score()

@@ -10,7 +10,7 @@ from farkle.storage.catalogue import parse_loadout
 from farkle.storage.rules_file import load_rules
 from farkle.text import number
 from farkle.words.bare_dice import is_dice, moves_from
-from farkle.words.entries import sheet_entry
+from farkle.words.entries import sheet_entry, split_line
 from tests.kit import played
 
 STYLES = [
@@ -166,6 +166,11 @@ def test_any_throw_may_be_run_on_to_its_word(dice):
 def test_any_keep_may_be_run_on_to_its_word(line):
     state = with_jokers("roll J25234")
     assert sheet_entry(state, line.replace(" ", "", 1)) == sheet_entry(state, line)
+
+
+@pytest.mark.parametrize("line", ["Raj 500", "Kaj 300", "BJ 150", "Raj"])
+def test_a_strangers_name_that_begins_like_a_move_is_not_split(line):
+    assert split_line(line, on_offer=False)[0] == line.split()[0]
 
 
 def test_a_name_that_begins_like_a_throw_is_a_name():

@@ -6,7 +6,6 @@ import {
   button,
   byId,
   dialog,
-  facts,
   input,
   line,
   make,
@@ -85,8 +84,7 @@ function row({ text, controls }) {
 }
 
 button("open-hosting").onclick = button("set-up").onclick = () => showDialog("hosting");
-input("target").max = String(facts.most_points);
 onSubmit("own-target", () => {
-  send({ type: "settarget", points: input("target").valueAsNumber });
+  send({ type: "setrules", settings: [`target=${input("target").value}`] });
   input("target").value = "";
 });
