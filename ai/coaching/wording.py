@@ -28,16 +28,24 @@ def faced(state: State) -> str:
     return f"threw {spell_lettered(state.showing, state.which)}{stake}"
 
 
+def worth_figure(wins: float, *, by_chance: bool, signed: bool = False, about: str = "") -> str:
+    """A share of a win, as a chance or else as a bare number of points. Luck is `signed`."""
+    if not by_chance:
+        return f"{wins * A_WIN:{'+' if signed else ''}z,.0f}"
+    return f"{wins:+z.1%}" if signed else percent(wins, 1, about)
+
+
 def in_points(wins: float) -> str:
     """A share of a win, where play is judged by points."""
-    return f"{wins * A_WIN:,.0f} points"
+    return f"{worth_figure(wins, by_chance=False)} points"
 
 
 def cost_in_words(wins: float, *, by_chance: bool, exact: bool) -> str:
     """What a mistake gives away."""
     if not by_chance:
         return f"{in_points(wins)} on average"
-    return f"{percent(wins, 1, '' if exact else 'about ')} in chance of winning"
+    chance = worth_figure(wins, by_chance=True, about="" if exact else "about ")
+    return f"{chance} in chance of winning"
 
 
 _LEFT_OUT = {

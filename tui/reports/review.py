@@ -11,8 +11,7 @@ from ai.coaching.advice import MARK_NAMES, MARKS
 from ai.coaching.decision import Decision
 from ai.coaching.results import game_review
 from ai.coaching.review import FEWEST_TO_GRADE, Card, Review, Throw, review
-from ai.coaching.wording import APPROXIMATE, as_a_sentence, cost_in_words, faced
-from ai.turn.measures import A_WIN
+from ai.coaching.wording import APPROXIMATE, as_a_sentence, cost_in_words, faced, worth_figure
 from farkle.game.actions import Roll, Total
 from farkle.game.notation import spell
 from farkle.game.state import State, changed
@@ -40,11 +39,6 @@ def report(out: Output, table: Table) -> None:
 def render(found: Review, look: Look, width: int, mine: Collection[int] = ()) -> RenderableType:
     """For whoever played the seats `mine`: by default, all the people."""
     return Group(*_lines(found, look, width, mine or found.people))
-
-
-def _amount(found: Review, wins: float, sign: str = "") -> str:
-    """In percentage points of win chance, marked so; or in points, if the review is by those."""
-    return f"{wins:{sign}z.1%}" if found.by_chance else f"{wins * A_WIN:{sign}z,.0f}"
 
 
 def _lines(
@@ -115,8 +109,8 @@ def _cards(found: Review, look: Look, width: int) -> Iterator[RenderableType]:
         if found.by_chance:  # in place of the score, which is in other units
             figures = {"Start": percent(player.start, 0), "Result": percent(player.result, 0)}
         figures |= {
-            "Luck": _amount(found, player.luck, "+"),
-            "Mistakes": _amount(found, player.error),
+            "Luck": worth_figure(player.luck, by_chance=found.by_chance, signed=True),
+            "Mistakes": worth_figure(player.error, by_chance=found.by_chance),
             "Accuracy": "" if accuracy is None else percent(accuracy, 1),
             "Grade": player.grade or "",
         }
@@ -165,7 +159,10 @@ def _throw(found: Review, throw: Throw, look: Look) -> Text:
         what += " and farkled" if throw.farkled else ""
     else:
         what = f"banked {action.points:,}" if isinstance(action, Total) else "farkled"
-    figure, name = _amount(found, throw.luck, "+"), state.player.name
+    figure, name = (
+        worth_figure(throw.luck, by_chance=found.by_chance, signed=True),
+        state.player.name,
+    )
     return Text.assemble(
         (f"{figure}:" if look.plain else f"{figure:>7} ", "good" if throw.luck > 0 else "bad"),
         f" {name} in round {state.round} {what}.",
