@@ -23,7 +23,7 @@ from farkle.storage import config, store
 from farkle.storage.config import PORT, PORTS, SEATS, SECONDS, THEMES, WEB_PORT, usual_game
 from farkle.storage.rules_file import (
     EDIT,
-    keys_set,
+    keys_given,
     name_and_target,
     rules_file,
     rules_name,
@@ -152,7 +152,8 @@ def refuse(names: Sequence[str], why: str) -> None:
 
 def rule_given(key: str) -> bool:
     """Was `target` or `rounds` given, by itself or with --set?"""
-    return typed(key) or key in keys_set(click.get_current_context().params["settings"])
+    given = click.get_current_context().params
+    return key in keys_given(given["settings"], given.get("target"), given.get("rounds"))
 
 
 def check_table(*, mp: bool, create: bool, join: bool) -> None:

@@ -16,7 +16,7 @@ from ai.solver.scores import after_farkles, equalled, least_banks
 from ai.solver.turn import FORBIDDEN, Mover, scaled
 from farkle.game.falls import after_bank
 from farkle.game.state import Player, State
-from farkle.rulebook.arithmetic import is_last_turn, penalty_due, replies
+from farkle.rulebook.arithmetic import is_last_turn, penalty_due, replies, undone
 from farkle.rulebook.rules import Rules
 
 NOISE = 1e-6  # the tables can't tell apart two chances that are closer than this
@@ -191,5 +191,6 @@ class Planner(ABC):
         """With the mover moved, so that the grid's flat penalty undoes their latest bank."""
         mover, scores = (np.arange(len(at.seat)), at.seat), at.scores.copy()
         due = penalty_due(self.rules, at.farkles[mover])
-        scores[mover] += due * (self.grid.rules.flat_penalty - at.latest[mover])
+        fallen = undone(scores[mover], at.latest[mover])
+        scores[mover] = np.where(due, fallen + self.grid.rules.flat_penalty, scores[mover])
         return at._replace(scores=scores)

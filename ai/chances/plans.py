@@ -1,6 +1,7 @@
 """A turn's plan: what each move is worth, from what each way of ending the turn is."""
 
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -49,12 +50,13 @@ class Plan:
         stakes = self._held + self._step * np.arange(len(self.banks))
         return Turn(self._at, self._mover, stakes, self.scaled, self.throws)
 
-    def _row(self, stake: int) -> int:
-        return min((stake - self._held) // self._step, len(self.banks) - 1)
+    def _row(self, stake: Any) -> Any:
+        """Of a stake from `held` up, or of an array of them."""
+        return np.minimum((stake - self._held) // self._step, len(self.banks) - 1)
 
     def by_node(self, stakes: Ints) -> tuple[Floats, Floats]:
         """By [node, stake], the scaled worths of throwing and of banking."""
-        rows = np.clip((stakes - self._held) // self._step, 0, len(self.banks) - 1)
+        rows = self._row(np.maximum(stakes, self._held))
         return np.minimum(self.throws[rows].T, 1), self.scaled[rows].T[self._mover.offers]
 
     def _from(self, stake: int) -> "Plan":

@@ -10,7 +10,9 @@ from farkle.game.notation import spell
 from farkle.game.refusals import why_lost
 from farkle.game.state import State
 from farkle.game.turn_order import behind
+from farkle.rulebook.banking import is_enough
 from farkle.rulebook.dice import spell_dice
+from farkle.rulebook.scoring import Score
 from farkle.text import dice_count, percent
 from farkle.words.falling import farkles_cost
 from farkle.words.narration import penalty_in_words, whom_it_bumps, why_farkled, wins_the_game
@@ -211,6 +213,6 @@ def reason(state: State, moves: Sequence[Option]) -> str:
     if other := _runner_up(moves):
         return reason_against(state, best, other)
     throw_on = f"throw again, with {_risk(state, best)}."
-    if state.stake + best.points < state.minimum:
+    if not is_enough(Score(best.points, ()), state.minimum - state.stake):
         return f"There is no choice, since a bank needs {state.minimum:,}: {throw_on}"
     return f"There is no choice, since the rules don't let you bank these dice: {throw_on}"

@@ -17,6 +17,7 @@ from ai.turn.move_order import edge_order
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
 from farkle.game.engine import legal_actions
 from farkle.game.state import Player, State, changed
+from farkle.rulebook.banking import is_enough
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Dice, Rules
@@ -45,7 +46,7 @@ class Way(NamedTuple):
 
     def may_bank(self, stake: int, minimum: float) -> bool:
         """With this stake before it."""
-        return self.edge.may_bank and stake + self.edge.points >= minimum
+        return self.edge.may_bank and is_enough(self.edge, minimum - stake)
 
 
 class Chosen(NamedTuple):

@@ -10,7 +10,7 @@ from farkle.rulebook.presets import preset_called, preset_name
 from farkle.rulebook.rules import Rules
 from farkle.storage.config import load_config
 from farkle.storage.full_game import FULL_TARGET, chosen_rules, is_short
-from farkle.storage.rules_file import keys_set, load_rules, names_a_set, typed_rules, usual_name
+from farkle.storage.rules_file import keys_given, load_rules, names_a_set, typed_rules, usual_name
 from farkle.text import number, quoted
 
 
@@ -25,7 +25,7 @@ def chooses_length(
     if name is None:
         usual = load_config()
         name, target = usual.rules, target or usual.target
-    given = target is not None or rounds is not None or keys_set(settings) & {"target", "rounds"}
+    given = keys_given(settings, target, rounds) & {"target", "rounds"}
     return bool(given or (name and not preset_called(name)))
 
 

@@ -124,8 +124,14 @@ def lowered(score: int, to: int, floor: int) -> int:
     return min(score, max(to, floor))
 
 
+def undone(score: Any, latest: Any) -> Any:
+    """A score without its latest bank."""
+    return score - latest
+
+
 def penalised(penalty: int, floor: int, score: int, latest: int) -> int:
-    return score - latest if penalty == LATEST_BANK else lowered(score, score - penalty, floor)
+    last: int = undone(score, latest)
+    return last if penalty == LATEST_BANK else lowered(score, score - penalty, floor)
 
 
 def closes(rules: AnyRules, closer: Any, score: Any) -> Any:

@@ -1,6 +1,7 @@
 """What may be banked, and taken over. The engine, typed totals and the turn graph all ask here."""
 
 from collections.abc import Iterable, Mapping
+from typing import Protocol
 
 from farkle.rulebook.arithmetic import may_piggyback, minimum_bank, way_out
 from farkle.rulebook.rules import Dice, Rules, is_in_force
@@ -98,7 +99,17 @@ def might_bank(rules: Rules, kept: Dice, paid: Score, others: Iterable[Dice]) ->
     return any(may_bank(rules, tuple(sorted(kept + rest)), kept, paid) for rest in others)
 
 
-def is_enough(paid: Score, short: int) -> bool:
+class Paid(Protocol):
+    """A `Score`, or an edge of the turn graph."""
+
+    @property
+    def points(self) -> int: ...
+
+    @property
+    def wins(self) -> bool: ...
+
+
+def is_enough(paid: Paid, short: float) -> bool:
     """On a stake that is `short` of the least bank. A win always is."""
     return paid.wins or paid.points >= short
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from types import MappingProxyType
 from typing import Any
 
-from farkle.rulebook.rules import Rules, Scoring, untimed
+from farkle.rulebook.rules import Rules, Scoring, identity_of, untimed
 from farkle.text import NUMBER_WORDS, plural
 
 
@@ -88,7 +88,7 @@ def rules_called(rules: Rules) -> str:
 
 def title(rules: Rules) -> str:
     """A few words for a heading, such as `classic rules, to 1,000`."""
-    return _title(rules, rules.catalogue)
+    return _title(*identity_of(rules))
 
 
 @lru_cache(maxsize=256)

@@ -323,14 +323,19 @@ def value_of(rules: Rules, key: str) -> Any:
     return getattr(rules.scoring if group else rules, name)
 
 
+def identity_of(rules: Rules) -> tuple[Rules, str]:
+    """Equal rules play alike, but may differ in their catalogue. This tells those apart."""
+    return rules, rules.catalogue
+
+
 def first_equal(rules: Rules) -> Rules:
     """One object for all equal rules, which every cache then finds without comparing keys."""
-    return _first_equal(rules, rules.catalogue)
+    return _first_equal(identity_of(rules))
 
 
 @lru_cache(maxsize=256)
-def _first_equal(rules: Rules, _catalogue: str) -> Rules:
-    return rules
+def _first_equal(identity: tuple[Rules, str]) -> Rules:
+    return identity[0]
 
 
 def with_target(rules: Rules, target: int) -> Rules:
@@ -338,7 +343,11 @@ def with_target(rules: Rules, target: int) -> Rules:
     return replace(rules, target=target, rounds=0)
 
 
-@lru_cache(maxsize=256)
 def untimed(rules: Rules) -> Rules:
     """For comparing rules, however long each game is set to run."""
-    return with_target(rules, MOST_POINTS)
+    return _untimed(identity_of(rules))
+
+
+@lru_cache(maxsize=256)
+def _untimed(identity: tuple[Rules, str]) -> Rules:
+    return with_target(identity[0], MOST_POINTS)

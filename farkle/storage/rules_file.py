@@ -62,6 +62,21 @@ def load_rules(
     rounds: int | None = None,
 ) -> Rules:
     """A preset, a saved set or a rules file, with changes: `KEY=VALUE` texts, or a mapping."""
+    changes = _changes_in(settings, target, rounds)
+    before = _source(source)
+    if any(rule_key(key) == "target" for key, _ in changes):
+        before = with_target(before, TARGETS[1])  # until the changes give theirs
+    return playable(with_changes(before, changes))
+
+
+def keys_given(settings: Iterable[str], target: int | None, rounds: int | None) -> set[str]:
+    """The rules that these arguments of `load_rules` would change."""
+    return {rule_key(key) for key, _ in _changes_in(settings, target, rounds)}
+
+
+def _changes_in(
+    settings: Iterable[str] | Mapping[str, Any], target: int | None, rounds: int | None
+) -> list[tuple[str, Any]]:
     if isinstance(settings, Mapping):
         changes = list(leaves(settings))
     else:
@@ -70,16 +85,9 @@ def load_rules(
         changes = [setting_in(text) for text in texts]
     if target is not None:
         changes.insert(0, ("target", target))
-    before = _source(source)
-    if any(rule_key(key) == "target" for key, _ in changes):
-        before = with_target(before, TARGETS[1])  # until the changes give theirs
     if rounds is not None:
         changes.append(("rounds", rounds))
-    return playable(with_changes(before, changes))
-
-
-def keys_set(settings: Iterable[str]) -> set[str]:
-    return {rule_key(setting_in(text)[0]) for text in settings}
+    return changes
 
 
 def typed_rules(

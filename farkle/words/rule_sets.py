@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from farkle.errors import BadInput
 from farkle.rulebook.presets import PRESETS, rules_called
-from farkle.rulebook.rules import GAME_TITLES, Rules, untimed
+from farkle.rulebook.rules import GAME_TITLES, Rules, identity_of, untimed
 from farkle.storage.full_game import chosen_rules
 from farkle.storage.rules_file import set_names
 from farkle.words.rule_card import summary
@@ -42,8 +42,8 @@ def name_among(sets: dict[str, RuleSet], rules: Rules) -> str:
 
     Unlike `preset_name` it minds the catalogue, which choosing that set would change.
     """
-    game = untimed(rules), rules.catalogue
-    return next((n for n, (_, each) in sets.items() if (untimed(each), each.catalogue) == game), "")
+    game = identity_of(untimed(rules))
+    return next((n for n, (_, each) in sets.items() if identity_of(untimed(each)) == game), "")
 
 
 class Offer(NamedTuple):

@@ -28,35 +28,43 @@ class Row(Struct, frozen=True):
 
 
 class ScoreChange(Struct, frozen=True):
-    step: Step
     seat: int
+    round: int
+    points: int
+    score: int  # after it
+    step: Step | None = None  # a head start has none
     note: str = ""  # `skip`, `adjust`, `start` or `bumped`
     turn: int | None = None  # its number, if it is a turn
     took: int = 0  # the piggyback that the turn began with
 
-    @property
-    def score(self) -> int:
-        return self.step.after.players[self.seat].score
-
-    @property
-    def points(self) -> int:
-        return self.step.gain(self.seat)
-
 
 def score_changes(table: Table) -> Iterator[ScoreChange]:
-    """Each turn, and each other move that sets a score, in order."""
+    """Each turn, and all else that changes a score, in order. So the points add up to the score."""
+    return (change for change in _changes(table) if change.turn or change.points)
+
+
+def _changes(table: Table) -> Iterator[ScoreChange]:
+    for seat, player in enumerate(table.start.players):
+        yield ScoreChange(seat, 1, player.score, player.score, note="start")
     took = 0
     for number, step in numbered(table.moves):
         if isinstance(event := step.events[0], Took):
             took = event.stake
         elif step.ends_turn:
             note = "skip" if isinstance(step.action, Skip) else ""
-            yield ScoreChange(step, step.before.seat, note, number, took)
+            yield _change(step, step.before.seat, note, number, took)
             took = 0
             for bump in step.bumps:
-                yield ScoreChange(step, bump.seat, "bumped")
+                yield _change(step, bump.seat, "bumped")
         elif isinstance(event, (Adjusted, Joined)):
-            yield ScoreChange(step, event.seat, "start" if isinstance(event, Joined) else "adjust")
+            yield _change(step, event.seat, "start" if isinstance(event, Joined) else "adjust")
+
+
+def _change(
+    step: Step, seat: int, note: str, turn: int | None = None, took: int = 0
+) -> ScoreChange:
+    score = step.after.players[seat].score
+    return ScoreChange(seat, step.before.round, step.gain(seat), score, step, note, turn, took)
 
 
 def sheet(table: Table) -> tuple[Row, ...]:
@@ -67,15 +75,15 @@ def sheet(table: Table) -> tuple[Row, ...]:
     noted: Step | None = None
     for change in score_changes(table):
         step, seat, gain = change.step, change.seat, change.points
-        if change.turn:
-            label = str(step.before.round)
+        if step and change.turn:
+            label = str(change.round)
             if label != this_round[0] or seat in this_round[1]:
                 rows.append(this_round := (label, {}))
             text = f"{gain:,}" if gain else "farkle" if step.farkled else change.note or "win"
             note = f"took {change.took:,}" if change.took else ""
             this_round[1][seat] = Cell(change.turn, text, step.farkled, max(0, gain), note)
-        elif gain:
-            if step is not noted:  # all whom one bank bumps share a row
+        else:
+            if step is not noted or not rows:  # head starts share a row, as one bank's bumps do
                 rows.append((change.note, {}))
                 noted = step
             rows[-1][1][seat] = Cell(None, f"{gain:+,}", gain < 0)

@@ -136,7 +136,8 @@ def _people(status: RoomStatus, me: str) -> tuple[Row, ...]:
     lobby, rows = status.lobby, []
     for name in lobby.names:
         controls = []
-        if not status.why_not_cohost(name):
+        # A stray tap by the only co-host would send somebody back to the host's keyboard.
+        if not status.why_not_cohost(name) and lobby.cohosts != (name,):
             on = name not in lobby.in_charge
             label = "Make co-host" if on else "Remove as co-host"
             controls.append(Control(label, commands.Cohost(name, on), name))

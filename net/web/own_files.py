@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import TypeVar
 
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.rules import Rules, identity_of
 from farkle.storage.catalogue import own_dice_file
 from farkle.storage.files import edition
 from farkle.storage.folders import config_file
@@ -15,9 +15,9 @@ T = TypeVar("T")
 
 
 def until_edited(read: Callable[[Rules], T]) -> Callable[[Rules], T]:
-    """Tables with the same rules share the answer. Equal rules may differ in their catalogue."""
+    """Tables with the same rules share the answer."""
     kept = lru_cache(maxsize=32)(lambda rules, _catalogue, _files: read(rules))
-    return lambda rules: kept(rules, rules.catalogue, _editions())
+    return lambda rules: kept(*identity_of(rules), _editions())
 
 
 def _editions() -> tuple[object, ...]:

@@ -13,7 +13,7 @@ from farkle.game.state import changed
 from farkle.game.table import Table
 from farkle.rooms.room import Chat, News, Room
 from farkle.rooms.status import how_long_kept
-from farkle.rulebook.presets import title
+from farkle.rulebook.rules import identity_of
 from farkle.words.line import Line
 from farkle.words.prompts import or_by_hand, turn_buttons
 from farkle.words.rule_card import OnCard, card_for, rule_card
@@ -59,7 +59,7 @@ class RoomScene:
         self._shared = {
             "lobby": encoded({"others": others, "votes": lobby.votes}),
             "sheet": encoded(sheet_scene(room, viewer.status)),
-            "card": _card(card, title(card.rules)),
+            "card": _card(card, identity_of(card.rules)),
         }
         self._ways_in: tuple[str, str | None] = room.page_url or "", lobby.room_code
         self._invite: msgspec.Raw = (
@@ -112,8 +112,8 @@ class RoomScene:
 
 
 @lru_cache(maxsize=64)  # tables with the same rules share it
-def _card(card: OnCard, _title: str) -> msgspec.Raw:
-    """`_title` is only for the cache's key: equal rules may have different titles."""
+def _card(card: OnCard, _identity: object) -> msgspec.Raw:
+    """`_identity` is only for the cache's key."""
     return encoded(rule_card(*card))
 
 

@@ -7,10 +7,9 @@ from typing import Any, Self
 from farkle.errors import BadInput
 from farkle.rulebook.confirming import NAMES
 from farkle.rulebook.dice import spell_dice
-from farkle.rulebook.plain import to_plain
 from farkle.rulebook.playable import playable
 from farkle.rulebook.presets import PRESETS, preset_name
-from farkle.rulebook.rules import FIELDS, Rules, value_of
+from farkle.rulebook.rules import FIELDS, Rules, identity_of, value_of
 from farkle.rulebook.values import HANDS, ZERO_IS_A_RULE, hand_in, hand_key
 from farkle.rulebook.verdicts import Check
 from farkle.storage.rules_file import (
@@ -210,7 +209,7 @@ def _shown(key: str, value: Any) -> str:
 
 def before_leaving(draft: Draft) -> str | None:
     """What to ask before leaving, if that would lose any change."""
-    changed = to_plain(draft.rules) != to_plain(draft.start)  # equal rules may differ in catalogue
+    changed = identity_of(draft.rules) != identity_of(draft.start)
     return "Leave without saving? (y/n)" if changed else None
 
 

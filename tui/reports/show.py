@@ -70,23 +70,17 @@ def export(table: Table) -> None:
 
 
 def _rows(table: Table) -> Iterator[dict[str, Any]]:
-    def row(seat: int, **cells: Any) -> dict[str, Any]:
-        player = table.state.players[seat]
-        return {"player": player.name, **cells, "dice": [die.name for die in player.loadout]}
-
-    for seat, player in enumerate(table.start.players):
-        if head_start := player.score:
-            yield row(seat, round=1, points=head_start, score=head_start, note="start")
     for change in score_changes(table):
-        if change.turn or change.points:
-            yield row(
-                change.seat,
-                turn=change.turn,
-                round=change.step.before.round,
-                points=change.points,
-                score=change.score,
-                note=change.note or (f"took over {change.took}" if change.took else ""),
-            )
+        player = table.state.players[change.seat]
+        yield {
+            "turn": change.turn,
+            "round": change.round,
+            "player": player.name,
+            "points": change.points,
+            "score": change.score,
+            "note": change.note or (f"took over {change.took}" if change.took else ""),
+            "dice": [die.name for die in player.loadout],
+        }
 
 
 def _headline(table: Table) -> str:

@@ -254,7 +254,6 @@ def test_what_is_offered_for_each_person_is_what_the_host_would_do():
         ControlPanel({"solved": ""}).controls(Viewer(status=status), rig.host.table, "Bob").people
     )
     assert {row.text: [each.label for each in row.controls] for row in rows} == {
-        "Bob": ["Remove as co-host"],
         "Cy": ["Remove"],
         "TV": ["Make co-host", "Remove"],
     }
@@ -279,12 +278,12 @@ def test_only_a_cohost_whose_phone_slept_through_a_turn_stays_on_as_a_spectator(
     assert rig.host.status.lobby.watchers == cohosts(rig) == (("Cy",) if in_charge else ())
 
 
-@pytest.mark.parametrize("on_a_server", [False, True])
-def test_a_cohost_on_a_phone_can_step_down_unless_nobody_else_could_run_the_table(on_a_server):
+@pytest.mark.parametrize("names", [["Bob"], ["Bob", "Cy"]])
+def test_a_cohost_on_a_phone_can_step_down_unless_there_is_no_other(names):
     rig = HostRig()
-    rig.join("Bob")
-    rig.host.obey(Cohost("Bob"))
-    rig.host.on_a_server = on_a_server
+    for name in names:
+        rig.join(name)
+        rig.host.obey(Cohost(name))
     rows = ControlPanel({"solved": ""}).controls(Viewer(status=rig.host.status), None, "Bob").people
     offered = [each.command for row in rows for each in row.controls]
-    assert offered == ([] if on_a_server else [Cohost("Bob", on=False)])
+    assert (Cohost("Bob", on=False) in offered) == ("Cy" in names)
