@@ -11,48 +11,13 @@ from contextlib import suppress
 
 import msgspec
 
+from bench.phone_talk import decode, hello, move_in
 from net.web.dialling import ANSWER_TIME, RETRY_DELAYS, RETURN_TIME
-from net.wire.protocol import VERSION
 
 UPGRADE = (
     "Connection: Upgrade\r\nUpgrade: websocket\r\n"
     f"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {'A' * 22}==\r\n"
 )
-
-
-class _Preview(msgspec.Struct):
-    command: str = ""
-
-
-class _Pick(msgspec.Struct):
-    risk: float
-    keep: _Preview
-    bank: _Preview
-
-
-class _View(msgspec.Struct):
-    number: int
-    round: int
-    picks: list[_Pick]
-
-
-class _Room(msgspec.Struct):
-    game: str
-
-
-class _Parts(msgspec.Struct):
-    view: _View | None = None
-    room: _Room | None = None
-
-
-class _Message(msgspec.Struct):
-    type: str
-    id: int = 0
-    refusal: str = ""
-    parts: _Parts | None = None
-
-
-_decode = msgspec.json.Decoder(_Message).decode
 
 
 def frame(**message):
@@ -99,7 +64,7 @@ class Connection(asyncio.Protocol):
                 break
             if data[at] != 0x81:  # anything but text is a goodbye
                 return self.transport.abort()
-            self._hear(_decode(data[start : start + size]))
+            self._hear(decode(data[start : start + size]))
             at = start + size
         self._data = data[at:]
         return None
@@ -154,8 +119,7 @@ class Phone:
                 self.view = parts.view
                 self.table.seen()
         elif message.type == "sign":
-            who = {"name": self.name, "token": self.token, "secret": self.table.link.secret}
-            self.send(frame(type="hello", version=VERSION, **who))
+            self.send(frame(**hello(self.name, self.token, secret=self.table.link.secret)))
             self._latest.impatience.cancel()
             self._latest.expect_an_answer()
         elif message.type == "welcome":
@@ -212,7 +176,5 @@ class Table:
         latest = max(view.number for view in views)
         for phone in self.phones if self._due else ():
             if phone.view.picks and phone.view.number == latest:
-                best = phone.view.picks[0]
-                move = best.bank.command if best.risk > 0.3 else ""
                 self._due, self._sent = self._gap == 0, (latest, time.perf_counter())
-                phone.ask("move", move=move or best.keep.command or best.bank.command)
+                phone.ask("move", move=move_in(phone.view))

@@ -14,29 +14,13 @@ from dataclasses import replace
 from unittest.mock import patch
 
 import aiohttp
-import msgspec
 
 from bench.measure import Result, run
 from bench.network import hosting, p99, peak_memory
+from bench.phone_talk import View, decode, hello, move_in
 
 PLAYERS, SPECTATORS = 8, 32
 MOVES = 1000
-
-
-class _View(msgspec.Struct):
-    number: int
-    picks: list
-
-
-class _Parts(msgspec.Struct):
-    view: _View | None = None
-    room: dict | None = None
-
-
-class _Message(msgspec.Struct):
-    type: str
-    id: int = 0
-    parts: _Parts = msgspec.field(default_factory=_Parts)
 
 
 def hosted(look):
@@ -56,20 +40,18 @@ class Crowd:
         origin, _, code = url.partition("/#")
         for n in range(SPECTATORS + PLAYERS):
             socket = await http.ws_connect(f"{origin}/table?code={code}", origin=origin)
-            hello = {"name": f"Phone {n}", "token": secrets.token_hex(16), "watch": n < SPECTATORS}
-            await socket.send_json({"type": "hello", "version": 2, **hello})
-            self.views[socket] = _View(0, [])
+            await socket.send_json(hello(f"Phone {n}", secrets.token_hex(16), watch=n < SPECTATORS))
+            self.views[socket] = View(0, 0, [])
             self._readers.append(asyncio.create_task(self._read(socket)))
 
     async def _read(self, socket):
-        decode = msgspec.json.Decoder(_Message).decode
         async for frame in socket:
             message = decode(frame.data)
             if message.type == "ping":
                 await socket.send_json({"type": "pong", "id": message.id})
-            if room := message.parts.room:
-                self._game = room["game"]
-            if view := message.parts.view:
+            if room := message.parts and message.parts.room:
+                self._game = room.game
+            if view := message.parts and message.parts.view:
                 if view.number > self.views[socket].number:
                     self._arrived = time.perf_counter()
                 self.views[socket] = view
@@ -89,8 +71,7 @@ class Crowd:
     async def time_a_move(self):
         """Milliseconds from a phone's sending a move until the last phone has the new view."""
         mover = await self._until(self._mover)
-        number, best = self.views[mover].number, self.views[mover].picks[0]
-        move = best["keep" if best["risk"] < 0.3 else "bank"]["command"]
+        number, move = self.views[mover].number, move_in(self.views[mover])
         began = time.perf_counter()
         await mover.send_json({"type": "move", "game": self._game, "number": number, "move": move})
         await self._until(lambda: all(view.number > number for view in self.views.values()))

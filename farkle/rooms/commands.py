@@ -240,11 +240,14 @@ class Switch(HostCommand, frozen=True):
 
     on: bool | None = None
 
-    off_words: ClassVar[tuple[str, ...]]  # these only ever switch it off
+    off_words: ClassVar[tuple[str, ...]] = ()  # these only ever switch it off
 
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
-        return cls()
+        if (on := yes_or_no(typed) if typed else None) is None and typed:
+            word = cls.usage.split()[0]
+            raise BadInput(f'Type "{word}", "{word} on" or "{word} off".')
+        return cls(on)
 
     @classmethod
     def off(cls, status: RoomStatus) -> Self:
@@ -354,18 +357,9 @@ class SetRules(HostCommand, frozen=True):
         return [(setting, "") for setting in setting_completions()]
 
 
-class SetHints(HostCommand, frozen=True):
-    on: bool
-
+class SetHints(Switch, frozen=True):
     usage = "hints [on|off]"
     does = "allow hints for everyone, or not"
-
-    @classmethod
-    def parse(cls, typed: str, status: RoomStatus) -> Self:
-        on = yes_or_no(typed) if typed else not status.hints
-        if on is None:
-            raise BadInput('Type "hints", "hints on" or "hints off".')
-        return cls(on)
 
 
 class Skip(HostCommand, frozen=True):

@@ -126,6 +126,9 @@ class Lobby(Frozen, kw_only=True):
         """The host's `cohosts`, for those who know only names."""
         return tuple(name for name in self.in_charge if name != self.host)
 
+    def is_the_only_cohost(self, name: str) -> bool:
+        return self.cohosts == (name,)
+
     @property
     def badges(self) -> dict[str, Badge]:
         """By wearer, as they will be in the next game, where a defence may cancel some."""
@@ -206,7 +209,7 @@ class RoomStatus(Frozen, kw_only=True):
             return f"{name} is the host, and so is always in charge."
         if self.lobby.presence_of(name) == "bot":
             return f"{name} is a bot."
-        if self.on_a_server and self.lobby.cohosts == (name,):
+        if self.on_a_server and self.lobby.is_the_only_cohost(name):
             return "Somebody must run the table. Make another co-host first."
         return f"{name} has left." if name in self.lobby.left else ""
 

@@ -124,7 +124,7 @@ def at_the_table(viewer: Viewer) -> Scoreboard:
             note=(note := viewer.members.get(member.name, "")),
             loadout=member.loadout,
             badge=(badge := badge_note(lobby.badges.get(member.name))),
-            notes=_notes(0, note, wins, badge, bool(member.loadout)),
+            notes=_notes(0, note, member.presence == "bot", wins, badge, bool(member.loadout)),
         )
         for member in lobby.members
     )
@@ -160,7 +160,7 @@ def scoreboard(table: Table, viewer: Viewer) -> Scoreboard:
             note=(note := LEFT if player.removed else notes.get(names[n], "")),
             loadout=tuple([die.name for die in player.loadout]) if player.loadout else (),
             badge=(badge := "" if player.loadout == () else badge_note(player.badge)),
-            notes=_notes(player.farkles, note, wins, badge, bool(player.loadout)),
+            notes=_notes(player.farkles, note, n in bots, wins, badge, bool(player.loadout)),
         )
         for n, player in enumerate(state.players)
     ]
@@ -168,12 +168,12 @@ def scoreboard(table: Table, viewer: Viewer) -> Scoreboard:
 
 
 @lru_cache(maxsize=256)  # a server wants them for each seat at each move
-def _notes(farkles: int, note: str, wins: int, badge: str, own_dice: bool) -> Notes:
+def _notes(farkles: int, note: str, bot: bool, wins: int, badge: str, own_dice: bool) -> Notes:
     return Notes(
         farkles=plural(farkles, "farkle") if farkles else "",
         absence=note if note in ABSENT else "",
         wins=plural(wins, "win") if wins else "",
-        role="" if note in ABSENT else note,
+        role="" if note in ABSENT else "bot" if bot else note,
         badge=badge,
         dice="own dice" if own_dice else "",
     )

@@ -140,8 +140,8 @@ def _change_rules(host: HostCore, coming: NextRules) -> None:
 
 @handle.register
 def _set_hints(command: commands.SetHints, host: HostCore, asker: Person) -> None:
-    host.games.set_hints(command.on)
-    host.changed(HINTS_ON if command.on else "Hints are off.")
+    host.games.set_hints(on := commands.switched(command.on, host.games.options.hints))
+    host.changed(HINTS_ON if on else "Hints are off.")
 
 
 # People.

@@ -137,7 +137,7 @@ def _people(status: RoomStatus, me: str) -> tuple[Row, ...]:
     for name in lobby.names:
         controls = []
         # A stray tap by the only co-host would send somebody back to the host's keyboard.
-        if not status.why_not_cohost(name) and lobby.cohosts != (name,):
+        if not status.why_not_cohost(name) and not lobby.is_the_only_cohost(name):
             on = name not in lobby.in_charge
             label = "Make co-host" if on else "Remove as co-host"
             controls.append(Control(label, commands.Cohost(name, on), name))

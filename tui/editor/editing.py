@@ -5,7 +5,7 @@ from rich.text import Text
 from farkle.errors import FarkleError
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.values import HANDS
-from farkle.storage.rules_file import rule_key, rules_name, saved_rules
+from farkle.storage.rules_file import rule_key, rules_name, saved_rules, setting_in
 from farkle.text import printable, shell_words, yes_or_no
 from farkle.words.rule_card import rule_card
 from tui.console.output import Output
@@ -63,15 +63,15 @@ def _leaves(out: Output, question: str) -> bool:
 
 
 def _answer(draft: Draft, line: str) -> tuple[Draft, list[str]]:
-    key, equals, value = (part.strip() for part in line.partition("="))
     if line.lower() == "list":
         rows = [f"{row.key} = {row.value}" for row in draft.rows() if row.key != HANDS]
         return draft, [*rows, *_figures(draft), _PLAIN_HELP]
     if line.lower() in ("", "help", "?"):
         return draft, [_PLAIN_HELP]
-    if not equals:
-        asked = [row for row in draft.rows() if row.key == rule_key(key, BASE)]
+    if "=" not in line:
+        asked = [row for row in draft.rows() if row.key == rule_key(line.strip(), BASE)]
         return draft, [f"{row.meaning} {row.effect}".strip() for row in asked] or [_PLAIN_HELP]
+    key, value = (part.strip() for part in setting_in(line))
     changed = draft.typed(BASE if key.lower() == BASE else key, value)
     before = rule_card(draft.rules).conditions
     said = [each for each in rule_card(changed.rules).conditions if each not in before]

@@ -176,9 +176,8 @@ class GameLayout:
         notes = player.notes._replace(farkles=self._look.glyph("✗", "x") * player.farkles)
         if brief:  # with so little room, a whole name says more
             notes = notes._replace(role="", badge="", dice="")
-        elif player.bot and not notes.absence:
-            bot = "approx. bot" if narration.approximation(seat, table.state) else "bot"
-            notes = notes._replace(role=bot)
+        elif notes.role and player.bot and narration.approximation(seat, table.state):
+            notes = notes._replace(role=f"approx. {notes.role}")
         return "  ".join(filter(None, (*words, *notes)))
 
     def _middle(self, table: Table, scene: Scene, width: int, height: int, top: int) -> list[Text]:

@@ -12,6 +12,7 @@ from tests.net.rig import HostRig
 from tests.net.rooms.test_takeover import finish, table_of
 
 TYPED = {"rules": "box", "target": "5000", "set": "piggyback", "hints": "on", "bot": "rookie"}
+TYPED |= {"pause": "", "lock": ""}
 
 
 def parsed(kind, rig):

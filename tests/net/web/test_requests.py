@@ -250,6 +250,7 @@ async def test_each_hosts_command_is_refused_from_a_phone_that_is_no_cohost(room
     ann, bob = await client("Ann").join(), await client("Bob").join()
     assert ann.scene["controls"] and not (bob.scene["controls"] or bob.scene["next_game"])
     typed = {"rules": "box", "target": "5000", "set": "piggyback", "hints": "on", "bot": "rookie"}
+    typed |= {"pause": "", "lock": ""}
     for _ in "lobby", "game":
         for kind in kinds_of(HostCommand):
             command = to_builtins(kind.parse(typed.get(kind.usage.split()[0], "Ann"), room.status))

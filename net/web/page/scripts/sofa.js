@@ -27,7 +27,7 @@ export function drawSofa(scene) {
     drawSofa(scene);
   };
   window.onresize = () => drawSofa(scene);
-  const between = view.phase === "over" || (room.scoring && !view.number);
+  const between = view.phase === "over" || scene.sheet?.set_up;
   byId("invite").hidden = !invite || !(view.phase === "lobby" || (on && between));
   byId("call").textContent = on ? race.call : "";
 }
