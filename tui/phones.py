@@ -44,9 +44,10 @@ async def _summaries(table: Table) -> list[list[str]]:
 
 
 def bot_to_add(usual: str, *, at_the_host: bool) -> str:
-    """When none is named. A bot from a file is only for the host's own keyboard."""
-    own = at_the_host and BotSpec.parse(usual).module
-    return usual if own or built_in(usual) else USUAL_BOT
+    """When none is named."""
+    spec = BotSpec.parse(usual)
+    known = spec.module or built_in(usual)
+    return usual if known and spec.may_be_seated(at_the_host=at_the_host) else USUAL_BOT
 
 
 def offered_bots(usual: str) -> dict[str, str]:

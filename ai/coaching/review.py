@@ -203,7 +203,11 @@ def _caveats(table: Table, evaluator: Evaluator) -> list[str]:
         caveats.append(as_a_sentence(why + so))
     changes = (move.action for move in table.moves if isinstance(move.action, Amendment | Skip))
     if any(not isinstance(change, Add | Rename) for change in changes):
-        caveats.append("The scorekeeper's changes count as neither luck nor mistakes.")
+        caveats.append(
+            "The scorekeeper's changes count as neither luck nor mistakes."
+            if table.setup.kind == "score"
+            else "The game was ended early, which counts as neither luck nor a mistake."
+        )
     if any(isinstance(move.action, (Total, Farkle)) for move in table.moves):
         caveats.append("A turn entered as a total shows no choices, so it counts as luck.")
     return caveats

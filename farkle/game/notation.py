@@ -97,8 +97,9 @@ def name_in_quotes(text: str) -> tuple[str, str] | None:
 def name_chosen(typed: str) -> str:
     """From `Cy`, `to Cy` or `"Cy"`. To Anh keeps the whole name."""
     typed = re.sub('^(to|as|TO|AS|(To|As)(?= ")) ', "", typed)
-    exact = name_in_quotes(typed)
-    return new_name(exact[0] if exact and not exact[1] else typed.strip('"'))
+    if (exact := name_in_quotes(typed)) and not exact[1]:
+        return new_name(exact[0])
+    return new_name(typed.strip('"') if typed.count('"') == 1 else typed)
 
 
 def _read_name(text: str) -> str:

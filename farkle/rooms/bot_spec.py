@@ -31,6 +31,10 @@ class BotSpec(NamedTuple):
         kind, *settings = (part.strip() for part in name.lower().split(":"))
         return cls(name, kind, tuple(settings))
 
+    def may_be_seated(self, *, at_the_host: bool) -> bool:
+        """One from a file runs code on the host's computer, so only its keyboard may ask."""
+        return at_the_host or not self.module
+
 
 def bot_seat(bot: str, taken: Iterable[str]) -> Seat:
     """A seat named after its bot: `Rookie`, `Threshold 300`, or a user's function's name."""

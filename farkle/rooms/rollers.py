@@ -1,11 +1,11 @@
 """Where the computer's dice come from."""
 
 import random
-import secrets
 from collections.abc import Callable
 
 from farkle.game.actions import Roll
 from farkle.game.state import State
+from farkle.rulebook.dice import ORDINARY
 from farkle.rulebook.rules import Dice
 from farkle.rulebook.shapes import FACES
 
@@ -17,22 +17,20 @@ def dice_from(number: int, count: int) -> Dice:
     return tuple(sorted([FACES[number // 6**place % 6] for place in range(count)]))
 
 
-def fair_roller(count: int) -> Dice:
-    """One number for all the dice takes one call to the system."""
-    return dice_from(secrets.randbelow(6**count), count)
-
-
-class _Seeded:
-    def __init__(self, seed: int) -> None:
-        self.draw = random.Random(seed).random
+class _Drawing:
+    def __init__(self, source: random.Random) -> None:
+        self.draw = source.random
 
     def __call__(self, count: int) -> Dice:
-        return tuple(sorted(FACES[int(self.draw() * 6)] for _ in range(count)))
+        return tuple(sorted([ORDINARY.face(self.draw()) for _ in range(count)]))
+
+
+fair_roller = _Drawing(random.SystemRandom())
 
 
 def seeded_roller(seed: int) -> Roller:
     """The same dice for the same seed. Python keeps `random()` stable between its versions."""
-    return _Seeded(seed)
+    return _Drawing(random.Random(seed))
 
 
 def next_throw(roller: Roller, state: State) -> Roll:
@@ -42,5 +40,5 @@ def next_throw(roller: Roller, state: State) -> Roll:
     """
     if not state.player.loadout:
         return Roll(roller(state.dice_left))
-    draw = getattr(roller, "draw", None) or secrets.SystemRandom().random
+    draw = getattr(roller, "draw", fair_roller.draw)
     return Roll(tuple(die.face(draw()) for die in state.dice_in_play), state.in_play)

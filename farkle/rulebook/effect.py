@@ -1,6 +1,7 @@
 """Settings that the other rules would leave with no effect, and why.
 
-The solver's `essentials` drops these too, and also some that are allowed but play alike.
+The solver's `essentials` drops those that are idle between turns, and also some that are
+allowed but play alike.
 """
 
 from dataclasses import replace

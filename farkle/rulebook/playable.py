@@ -82,7 +82,8 @@ def _endless(rules: Rules) -> str | None:
         return f"{_why_nothing_banks(rules)}, so a game could never end."
     if _hot_for_ever(rules, first_throws):
         return "No throw can farkle under these rules, so a turn need never end."
-    if all(worth(rules, dice) for dice in first_throws) and _tied_for_ever(rules, first_throws):
+    # With no limit on throws, those who throw on may farkle, and so come apart.
+    if rules.throws and _tied_for_ever(rules, first_throws):
         return "Every throw pays the same under these rules, so a play-off might never end."
     if limits_banks(rules) and out_of_reach(rules, 0):
         return (

@@ -13,7 +13,7 @@ from farkle.text import NUMBER_WORDS, dice_count, listed
 
 ROLL_WORDS, KEEP_WORDS, BANK_WORDS = ("roll", "r", "throw"), ("keep", "k"), ("bank", "b")
 # Dice need no space after one of those words: `r135`, `rJ15`, `kA1`. `Raj 500` is no such line.
-BEFORE_DICE = r"(?=[\d(\[-]|(?=.*[1-6])[a-f]?[1-6j][\W1-6_a-fj]*$)"
+BEFORE_DICE = r"(?=[\d(\[-]|(?=.*[1-6]|.*j.*j)[a-f]?[1-6j][\W1-6_a-fj]*$)"
 
 # For the rule card, and for the lesson in someone's first game.
 THROW_OR_BANK = "Then throw the rest, or stop and bank the points."

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from farkle.errors import IllegalAction
-from farkle.game.actions import End, Entry
+from farkle.game.actions import End, Entry, Rename
 from farkle.game.history import Step
 from farkle.game.table import Seat, Table
 from farkle.rooms.carried_over import as_allowed
@@ -98,6 +98,10 @@ class Games:
     @property
     def playing(self) -> bool:
         return being_played(self.table)
+
+    @property
+    def renames(self) -> int:
+        return sum(isinstance(entry, Rename) for entry in self.running().table.entries)
 
     @property
     def seated(self) -> list[Person]:

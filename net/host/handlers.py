@@ -180,7 +180,7 @@ def _choose_dice(command: commands.ChooseDice, host: HostCore, asker: Person) ->
 def _add_bot(command: commands.AddBot, host: HostCore, asker: Person) -> None:
     if host.games.playing:
         raise IllegalAction("A bot can sit down before a game or after it, not during one.")
-    if BotSpec.parse(command.bot).module and not asker.host:  # it would run code on this computer
+    if not BotSpec.parse(command.bot).may_be_seated(at_the_host=asker.host):
         raise IllegalAction("A bot from a Python file can only be seated at the host's keyboard.")
     try:
         host.check_bot(command.bot)

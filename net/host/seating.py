@@ -215,6 +215,8 @@ class Seating:
         # The engine sees only the seats, and a spectator's name is taken too.
         if self._roster.by_name(name) not in (None, person):
             raise IllegalAction(f"Someone here is already called {name}.")
+        if games.playing and person in games.people and games.renames >= limits.RENAMES:
+            raise IllegalAction("Names have changed too often in this game. Wait until it is over.")
         self._roster.free_name(name)
         news = tell_rename(old, name)
         if (table := games.table) and person in games.people:

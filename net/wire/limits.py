@@ -15,6 +15,7 @@ HEIR_TIME = 5.0  # seconds for which a host tries to reach the guest who is to h
 NESTING = 8
 NOTICE_LENGTH = 400  # characters
 GAME_LENGTH = 400_000  # moves; more than a save can hold
+RENAMES = 100  # in a game; or a leader could use up its moves, and so have it ended
 
 CONNECTIONS = 160  # with a batch of new arrivals, still within the 256 files that macOS allows
 CONNECTIONS_PER_ADDRESS = 64

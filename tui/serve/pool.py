@@ -134,7 +134,7 @@ class _TablesJobs:
 
 
 def _built_in_bot(name: str) -> Bot:
-    if BotSpec.parse(name).module or not registry.built_in(name):
+    if not (BotSpec.parse(name).may_be_seated(at_the_host=False) and registry.built_in(name)):
         own, near = ", ".join(registry.BOT_NAMES), registry.bot_meant(name)
         raise BadInput(f"A server seats only farkle's own bots: {own}. {near}".strip())
     return jobs.ServersBot(name)

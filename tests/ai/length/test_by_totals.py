@@ -1,5 +1,6 @@
 import pytest
 
+from ai.coaching.cheat_sheet import cheat_sheet
 from ai.length.by_totals import mean_rounds, turn_for_points
 from ai.length.forecast import forecast
 from ai.selfplay.match import Match
@@ -24,6 +25,14 @@ def test_a_turns_totals_and_farkles_make_up_all_its_points():
     turn = turn_for_points(load_rules("greed"), 0)
     assert turn.farkle_rate + sum(turn.totals.values()) == pytest.approx(1, abs=1e-5)
     assert sum(total * p for total, p in turn.totals.items()) == pytest.approx(turn.expected, 1e-3)
+
+
+def test_the_editors_average_turn_is_the_cheat_sheets():
+    rules = load_rules("zilch")
+    turn, sheet = turn_for_points(rules, rules.bank_minimum), cheat_sheet(rules)
+    assert (turn.expected, turn.farkle_rate) == pytest.approx(
+        (sheet.expected, sheet.farkle_rate), 1e-4
+    )
 
 
 def test_each_rule_moves_the_length_the_way_that_it_must():

@@ -124,3 +124,11 @@ def test_a_sheet_and_a_new_game_take_the_same_starting_scores_but_below_0(score)
 def test_who_has_opened_is_called_needless_only_where_it_changes_nothing(settings, matters):
     rules = load_rules("facebook", settings.split())
     assert bool(Standings(scores=[500, 0], opened=[False, False]).needless(rules)) != matters
+
+
+@pytest.mark.parametrize("throws", [1, 2])
+def test_a_play_off_that_cannot_end_is_refused_though_some_throws_are_not_hot_dice(throws):
+    pays = ["scoring.single_five=0", "scoring.no_score=100", "scoring.hands.11=100"]
+    ending = ["dice=2", f"throws={throws}", "ending=last-turn", "tie=play-off"]
+    with pytest.raises(BadInput, match="play-off might never end"):
+        load_rules("classic", [*ending, *pays])

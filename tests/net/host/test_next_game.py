@@ -19,6 +19,7 @@ from net.host.cohosts import cohosts
 from net.host.roster import Roster
 from net.rooms.hosting import new_host_file, next_rules
 from net.rooms.running import seat_first_players
+from net.wire import limits
 from net.wire.options import HostOptions
 from net.wire.protocol import Contact, RoomRecord, SavedPerson, Summary
 from net.wire.refusals import Reason
@@ -254,6 +255,16 @@ def test_another_game_can_follow_one_that_has_had_too_many_moves():
     rig.host.obey(Again(500))
     assert seats(rig) == ["Bob", "Ann"] and rig.state.rules.target == 500
     assert bob.open and rig.host.status.tally.wins == {"Ann": 1, "Bob": 0}
+
+
+def test_a_player_cannot_use_up_a_games_moves_by_changing_names(monkeypatch):
+    monkeypatch.setattr(limits, "RENAMES", 2)
+    rig = HostRig(seats=2)
+    bob, before = rig.join("Bob"), rig.host.table.number
+    for name in "Rob", "Bob", "Robin":
+        bob.say("name", name=name)
+    assert rig.host.table.number == before + 2 and seats(rig) == ["Ann", "Bob"]
+    assert "too often" in bob.got("note")[-1]["text"]
 
 
 def test_someone_who_is_asking_is_told_that_the_table_has_gone_to_another_host():

@@ -181,6 +181,7 @@ def test_words_that_make_no_move_are_answered(house, line, answer):
         ('as "Up to 11"', "Up to 11"),
         ('To "Cy"', "Cy"),
         ('"Di', "Di"),
+        ('Cy "Ace"', 'Cy "Ace"'),
     ],
 )
 def test_a_new_name_is_read_alike_in_a_game_and_on_a_sheet(house, typed, name):

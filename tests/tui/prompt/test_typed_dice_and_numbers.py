@@ -173,6 +173,10 @@ def test_a_strangers_name_that_begins_like_a_move_is_not_split(line):
     assert split_line(line, on_offer=False)[0] == line.split()[0]
 
 
+def test_jokers_alone_may_be_run_on_to_their_word():
+    assert split_line("kJJJ", on_offer=False) == split_line("k JJJ", on_offer=False)
+
+
 def test_a_name_that_begins_like_a_throw_is_a_name():
     state = with_jokers("roll J25234")
     assert not is_dice(state, "Raj 500")
