@@ -7,7 +7,8 @@ from farkle.game.notation import spell_lettered
 from farkle.game.state import State
 from farkle.rulebook.in_force import left_out_of_points
 from farkle.rulebook.rules import Rules
-from farkle.text import dice_count, percent
+from farkle.text import percent
+from farkle.words.narration import dice_offered
 
 APPROXIMATE = "Approximate"
 
@@ -23,7 +24,7 @@ def as_a_sentence(words: str) -> str:
 def faced(state: State) -> str:
     """What a player had to choose from, in words that follow their name or "you"."""
     if offer := state.offer:
-        return f"got an offer of {offer.stake:,} with {dice_count(offer.dice_left)}"
+        return f"got an offer of {offer.stake:,} with {dice_offered(offer.dice_left)}"
     stake = f" with {state.stake:,} at stake" if state.stake else ""
     return f"threw {spell_lettered(state.showing, state.which)}{stake}"
 

@@ -279,6 +279,11 @@ def _passes(grid: Grid) -> int:
     return 3 * grid.seats * (40 if grid.falls else 1) * (3 if grid.rules.piggyback else 1)
 
 
+def offer_rows(grid: Grid) -> int:
+    """Of the table of piggybacks: see `Slots`."""
+    return (2 * grid.rules.rounds + 1) * grid.streaks if grid.rules.rounds else grid.rows
+
+
 def estimate(grid: Grid) -> SolveCost:
     """How far a turn can get is only guessed. `within_reach` finds it, but needs numpy even for
     fair dice, and takes at least ten times as long."""
@@ -292,7 +297,7 @@ def estimate(grid: Grid) -> SolveCost:
         longest = max(longest, ceil_div(int(min(far, MOST_POINTS)), grid.step))
     if rules.rounds:
         positions = 2 * rules.rounds * grid.modes**2 * 2 * longest
-        offers = (2 * rules.rounds + 1) * grid.streaks * longest**2 * _offer_bytes(rules)
+        offers = offer_rows(grid) * longest**2 * _offer_bytes(rules)
         seconds = positions * longest / 5 * seconds_a_stake
         return SolveCost(positions, longest, seconds, 16 * positions + offers)
     race, past = grid.size // grid.stride, longest if grid.chased else 0
@@ -303,7 +308,7 @@ def estimate(grid: Grid) -> SolveCost:
     seconds = positions * (race / 2 + past / 5) * _passes(grid) * seconds_a_stake
     cells = rows * (grid.standings + past * grid.stride // 2)
     slots = race + past if grid.has_last_round else race // 2
-    offers = rows * grid.size * slots * _offer_bytes(rules) * grid.shares
+    offers = offer_rows(grid) * grid.size * slots * _offer_bytes(rules) * grid.shares
     if grid.has_last_round:  # the turns of the last player but one
         turns = grid.sides * (grid.modes // grid.streaks) ** 2 * past * grid.stride * 2 * grid.size
         seconds += turns * past * grid.seats * seconds_a_stake

@@ -6,7 +6,7 @@ import numpy as np
 
 from ai.compute.arrays import Ints
 from ai.compute.rounding import ceil_div
-from ai.solver.grid import Grid
+from ai.solver.grid import Grid, offer_rows
 
 
 def units(grid: Grid, score: Ints, beyond: int = 0) -> Ints:
@@ -76,14 +76,12 @@ class Slots:
         self._grid = grid
         if grid.rules.rounds:  # by my lead
             self._counts = np.full(len(leads_in_rounds(horizon)), horizon + 1)
-            rows = (2 * grid.rules.rounds + 1) * grid.streaks
         else:  # by my score
             self._counts = 1 + steps_to_target(grid, np.arange(grid.size))
             if grid.has_last_round:  # the player after the taker has the bank to beat
                 self._counts[:] = 2 + horizon + grid.size // grid.stride
-            rows = grid.rows
         self._starts = np.append(0, self._counts.cumsum())
-        self.total = 1 + rows * int(self._starts[-1]) if grid.rules.piggyback else 1
+        self.total = 1 + offer_rows(grid) * int(self._starts[-1]) if grid.rules.piggyback else 1
 
     def of(self, row: Ints | int, next_mode: Ints | int, me: Ints) -> tuple[Ints, Ints]:
         """A turn's first slot, and how many it has.

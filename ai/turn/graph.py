@@ -93,8 +93,10 @@ class TurnGraph:
 
     def _find_node(self, dice: tuple[int, ...], sets: Sets, used: int = 0) -> int:
         """The node at which these of the loadout's dice are left."""
-        thrown = left_after(self._firsts(dice), self._every, sets)
-        return self._index[Node(*thrown)] + used * self.width
+        return self._index[self._node_for(self._firsts(dice), sets)] + used * self.width
+
+    def _node_for(self, firsts: tuple[int, ...], sets: Sets) -> Node:
+        return Node(*left_after(firsts, self._every, sets))
 
     def later(self, node: int) -> int:
         """The same dice, with one more throw used."""
@@ -189,7 +191,7 @@ class TurnGraph:
         first, alike = distinct_rows(found)
         lefts = [self._firsts(die for n, die in enumerate(dice) if not row[n]) for row in subsets]
         leads = {
-            sets: [self._index.get(Node(*left_after(n, self._every, sets)), FULL) for n in lefts]
+            sets: [self._index.get(self._node_for(n, sets), FULL) for n in lefts]
             for sets in set(legal.sets)
         }
         edges = legal.codes[:, None] * len(self.nodes) + [leads[sets] for sets in legal.sets]

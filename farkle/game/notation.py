@@ -96,7 +96,11 @@ def name_in_quotes(text: str) -> tuple[str, str] | None:
 
 def name_chosen(typed: str) -> str:
     """From `Cy`, `to Cy` or `"Cy"`. To Anh keeps the whole name."""
-    typed = re.sub('^(to|as|TO|AS|(To|As)(?= ")) ', "", typed)
+    return typed_name(re.sub('^(to|as|TO|AS|(To|As)(?= ")) ', "", typed))
+
+
+def typed_name(typed: str) -> str:
+    """A new name, without the quotation marks around it, or one that was left open."""
     if (exact := name_in_quotes(typed)) and not exact[1]:
         return new_name(exact[0])
     return new_name(typed.strip('"') if typed.count('"') == 1 else typed)

@@ -198,6 +198,11 @@ class State:
         return self.taken is not None and self.taken.uncounted
 
     @property
+    def counted_dice(self) -> int:
+        """How many are to be thrown; or 0, as in an `Offer`, if nobody counted."""
+        return 0 if self.uncounted else self.dice_left
+
+    @property
     def fewest_dice(self) -> int:
         """That the throw that is due may have."""
         return 1 if self.uncounted else self.dice_left

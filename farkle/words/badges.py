@@ -1,5 +1,7 @@
 """What a badge does, in words."""
 
+from collections.abc import Iterable
+
 from farkle.game.state import State
 from farkle.rulebook.badges import TIERS, head_start
 from farkle.rulebook.dice import Badge, spell_dice, wearing
@@ -17,9 +19,13 @@ def tell_badge(wearer: str, badge: Badge, rules: Rules) -> str:
     return f"{badge.title} badge for {wearer}: {_effect(badge, rules)}."
 
 
-def tell_badges(state: State) -> list[str]:
-    """A sentence for each player who wears one."""
-    return [tell_badge(each.name, each.badge, state.rules) for each in state.players if each.badge]
+def tell_badges(worn: Iterable[tuple[str, Badge | None]], rules: Rules) -> list[str]:
+    """A sentence for each of these people who wears one."""
+    return [tell_badge(wearer, badge, rules) for wearer, badge in worn if badge]
+
+
+def badges_in(state: State) -> list[str]:
+    return tell_badges(((each.name, each.badge) for each in state.players), state.rules)
 
 
 def _effect(badge: Badge, rules: Rules) -> str:

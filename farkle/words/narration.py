@@ -30,7 +30,7 @@ from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import Score, is_single
 from farkle.text import dice_count, listed, plural, printable
 from farkle.words import table_talk
-from farkle.words.badges import tell_badges
+from farkle.words.badges import badges_in
 from farkle.words.falling import farkles_cost, what_it_takes
 from farkle.words.line import Line, Role, line
 from farkle.words.viewer import LEFT
@@ -302,7 +302,7 @@ def tell_rename(old: str, new: str) -> str:
 
 def tell_brought(state: State) -> list[str]:
     """A sentence for each player's own dice, and then for each badge."""
-    return [*(tell_loadout(each) for each in state.players if each.loadout), *tell_badges(state)]
+    return [*(tell_loadout(each) for each in state.players if each.loadout), *badges_in(state)]
 
 
 def tell_loadout(player: Player) -> str:
@@ -324,7 +324,7 @@ def tell_dice(state: State) -> str:
     name = state.player.name
     throw = f"{name} has {spell_lettered(state.showing, state.which)} showing"
     if not state.showing:
-        throw = f"{name} is about to throw {dice_count(state.dice_left)}"
+        throw = f"{name} is about to throw {dice_offered(state.counted_dice)}"
     aside = f" Set aside: {', '.join(map(spell_dice, state.kept))}." if state.kept else ""
     return f"{throw}, with {state.stake:,} at stake.{aside}"
 

@@ -23,7 +23,7 @@ from farkle.rulebook.rules import FIELDS, KEEP_ALL, Dice, Rules, is_in_force
 from farkle.rulebook.scoring import Hand, hands, is_toxic, worth
 from farkle.rulebook.shapes import FACES, SHAPES
 from farkle.text import dice_count, listed, plural
-from farkle.words.badges import tell_badge, tell_badges
+from farkle.words.badges import badges_in, tell_badges
 from farkle.words.falling import bump_sentence, penalty_sentence, pits_sentence
 from farkle.words.moves import A_FARKLE, THROW_OR_BANK
 
@@ -65,9 +65,9 @@ def card_for(table: Table | None, status: RoomStatus) -> OnCard:
     lobby = status.lobby
     if table and not (table.state.over and lobby.names):
         joker = any(die.has_joker for each in table.state.players for die in each.loadout)
-        return OnCard(status.rules, joker, tuple(tell_badges(table.state)))
+        return OnCard(status.rules, joker, tuple(badges_in(table.state)))
     rules = lobby.rules if table else status.rules
-    said = tuple(tell_badge(name, badge, rules) for name, badge in lobby.badges.items())
+    said = tuple(tell_badges(lobby.badges.items(), rules))
     return OnCard(rules, any(member.joker for member in lobby.members), said)
 
 

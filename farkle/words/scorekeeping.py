@@ -17,7 +17,14 @@ from farkle.game.actions import (
     Total,
 )
 from farkle.game.amendments import seat_of
-from farkle.game.notation import could_be_scored, name_chosen, name_in_quotes, parse, parse_total
+from farkle.game.notation import (
+    could_be_scored,
+    name_chosen,
+    name_in_quotes,
+    parse,
+    parse_total,
+    typed_name,
+)
 from farkle.game.refusals import bad_total
 from farkle.game.state import State
 from farkle.rulebook.typed_dice import spaced, without_full_stop
@@ -25,7 +32,6 @@ from farkle.text import (
     LIKE_A_NUMBER,
     find_name,
     names_meant,
-    new_name,
     nobody_called,
     number,
     same_name,
@@ -142,8 +148,8 @@ def turn_from(state: State, word: str, typed: str) -> Entry:
 def add_from(state: State, typed: str) -> Add:
     """`Di`, `Di 450`, `Di after Ann`, `Di before Bob`. A number that nobody could score is part
     of the name."""
-    if (exact := name_in_quotes(typed)) and not exact[1]:
-        return Add(new_name(exact[0]))
+    if (exact := name_in_quotes(typed)) and not exact[1]:  # so no word in it says more
+        return Add(typed_name(typed))
     if not (found := re.fullmatch(r"(?i)(.+?) (after|before) (.+)", typed)):
         return Add(*_name_and_score(state, typed))
     other, rest = _named(state, found[3], "add Di after Ann")
@@ -160,8 +166,8 @@ def add_from(state: State, typed: str) -> Add:
 def _name_and_score(state: State, typed: str) -> tuple[str, int | None]:
     scored = re.fullmatch(rf"(?i)(.+?)(?: on| with| at)? ({LIKE_A_NUMBER})", typed)
     if scored and could_be_scored(state.rules, scored[2]):
-        return new_name(scored[1]), number(scored[2])
-    return new_name(typed), None
+        return typed_name(scored[1]), number(scored[2])
+    return typed_name(typed), None
 
 
 def rename_from(state: State, typed: str) -> Rename:

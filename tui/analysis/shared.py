@@ -15,7 +15,7 @@ from farkle.rulebook.badges import at_one_table
 from farkle.rulebook.dice import Loadout, badge_of, dice_names
 from farkle.rulebook.rules import Rules
 from farkle.text import listed, percent, printable
-from farkle.words.badges import tell_badge
+from farkle.words.badges import tell_badges
 from tui.console.theme import Look
 
 if TYPE_CHECKING:  # most reports have no need of the simulator
@@ -41,9 +41,8 @@ def over_cell(share: float | None) -> list[str]:
 
 
 def badge_lines(owners: Iterable[str], loadouts: Sequence[Loadout], rules: Rules) -> Iterator[Text]:
-    for owner, loadout in zip(owners, at_one_table(loadouts), strict=False):
-        if badge := badge_of(loadout):
-            yield Text(tell_badge(owner, badge, rules))
+    worn = zip(owners, map(badge_of, at_one_table(loadouts)), strict=False)
+    return map(Text, tell_badges(worn, rules))
 
 
 def dice_lines(owners: Sequence[str], loadouts: Sequence[Loadout], rules: Rules) -> Iterator[Text]:

@@ -12,7 +12,7 @@ from ai.chances.estimate.styles import styles, usual_turn
 from ai.compute.arrays import Array, Floats, Ints
 from ai.compute.rounding import bank_steps
 from ai.solver.grid import Grid
-from ai.solver.layout import units
+from ai.solver.layout import points, units
 from ai.solver.scores import after_farkles, least_banks, overshot
 from farkle.rulebook.dice import Loadout
 
@@ -46,7 +46,7 @@ class Pace:
         unit, size, most = self._grid.unit, self._grid.size, self.styles.most
         self._usual = usual_turn(rules) * grid.step / unit
         modes, places = np.divmod(np.arange(grid.modes * size), size)
-        scores, short = rules.target - unit * (size - places), size - places
+        scores, short = points(self._grid, places), size - places
         self._farkled = self.standing(*after_farkles(grid, scores, modes))
         # A turn ends on a standing, or so many units past the target. A winning hand is furthest.
         past = np.arange(most + 2) - short[:, None]

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from farkle.words.narration import tell_dice
+from tests.kit import played
 from tui.prompt.command_table import VERBS
 
 THREE_KEEPS = "152336"
@@ -194,3 +196,17 @@ def test_a_sheets_way_to_rename_is_not_taken_for_a_name(house):
     game = house.play("1 2 3 4 6 6")
     assert 'like "name Cy"' in game("rename Bob to Cy")
     assert list(game.scores) == ["Ann", "Bob"]
+
+
+@pytest.mark.parametrize(
+    "line", ['"Di Smith"', '"Di Smith" 450', '"Di Smith" after Bob', '"Di Smith']
+)
+def test_a_latecomers_name_loses_its_quotation_marks(house, line):
+    sheet = house.score()
+    sheet(f"add {line}")
+    assert list(sheet.scores) == ["Ann", "Bob", "Di Smith"]
+
+
+def test_dice_gives_no_count_for_a_piggyback_that_nobody_counted():
+    table = played("total 300, take", "classic", "piggyback=true")
+    assert "about to throw the dice that were left" in tell_dice(table.state)
