@@ -21,7 +21,7 @@ from farkle.game.engine import legal_actions
 from farkle.game.notation import spell
 from farkle.game.refusals import deciding
 from farkle.game.state import Offer, State, changed, options, penalty
-from farkle.game.turn_order import contenders
+from farkle.game.turn_order import contenders, has_a_rival
 
 MARKS = (0.005, 0.02, 0.05)  # the win chance lost by a slip, a mistake and a blunder
 MARK_NAMES = ("slip", "mistake", "blunder")
@@ -136,15 +136,14 @@ def prepare_advice(state: State, seats: Collection[int]) -> None:
 
     A game that has yet to be solved is left until somebody does ask.
     """
-    playing = contenders(state)
-    if len(playing) > 1 and is_solved(state):
+    if has_a_rival(state) and is_solved(state):
         prepare(state)
         if state.seat in seats:
             plan(state).throwing(state)
-    for seat in set(playing).intersection(seats):
+    for seat in set(contenders(state)).intersection(seats):
         theirs = state if seat == state.seat else changed(state, seat=seat)
         plain_points(theirs)
-        if len(playing) == 1:
+        if not has_a_rival(state):
             points_table(theirs)
 
 

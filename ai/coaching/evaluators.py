@@ -18,7 +18,7 @@ from farkle.errors import BadInput
 from farkle.game.actions import Decision
 from farkle.game.engine import apply, choose, risk_after
 from farkle.game.state import State
-from farkle.game.turn_order import contenders
+from farkle.game.turn_order import has_a_rival
 
 Ranking = list[tuple[Decision, float]]
 
@@ -124,7 +124,7 @@ def evaluator_for(states: Iterable[State], progress: Progress | None = None) -> 
     """By win chance if all these positions have a rival and can be solved; otherwise by points."""
     try:
         for state in states:
-            if len(contenders(state)) == 1:
+            if not has_a_rival(state):
                 return ByPoints(why=ALONE)
             prepare(state, progress)
     except BadInput:

@@ -10,7 +10,7 @@ from ai.coaching.decision import Decision
 from ai.coaching.reasons import Option
 from ai.coaching.review import Card, Review
 from ai.coaching.wording import approximate, what_points_leave_out
-from ai.turn.choices import closes, handed_on, least_cap, net_points, ranked
+from ai.turn.choices import cap_on, closes, handed_on, net_points, ranked
 from ai.turn.measures import A_WIN
 from farkle.errors import IllegalAction
 from farkle.game import actions
@@ -110,7 +110,7 @@ def _ranked_move(state: State, option: Option, cost: float) -> RankedMove:
 
 def _what_counts(state: State, cap: int, by_chance: bool) -> Iterator[str]:
     rules = state.rules
-    if (limit := cap or least_cap(rules, state.player.loadout)) and by_chance:
+    if (limit := cap_on(state, cap)) and by_chance:
         yield f"Expected points stop counting at {limit:,} a turn. Win chances have no such limit."
     elif limit:
         yield f"Points above {limit:,} in one turn are not counted."

@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import Any
 
 from farkle.game.state import State
-from farkle.game.turn_order import behind, contenders, replies_to_come
+from farkle.game.turn_order import behind, contenders, has_a_rival, replies_to_come
 from farkle.rulebook.arithmetic import (
     WHOLE_SCORE,
     AnyRules,
@@ -52,7 +52,7 @@ def aim(
 def goal_for(state: State, reads_the_table: bool = True) -> tuple[Goal, int]:
     """What the player to move is aiming at, with or without an eye on the others."""
     rules, last = state.rules, state.last_turn or bool(state.play_off)
-    chasing = reads_the_table and last and len(contenders(state)) > 1
+    chasing = reads_the_table and last and has_a_rival(state)
     gap, unanswered = behind(state) if chasing else 0, not replies_to_come(state)
     score, latest = state.player.score, _leaders_latest_bank(state) if chasing else 0
     return aim(rules, score, gap, state.minimum, point_step(rules), chasing, unanswered, latest)

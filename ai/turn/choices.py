@@ -47,7 +47,12 @@ def plain_points(state: State, cap: int = 0) -> StakeValues:
     rules, loadout = state.rules, state.player.loadout
     if closes(state, cap):
         return for_points(rules, loadout, Terms(state.minimum, cap=_needed(state), exact=True))
-    return for_points(rules, loadout, Terms(state.minimum, cap=cap or least_cap(rules, loadout)))
+    return for_points(rules, loadout, Terms(state.minimum, cap=cap_on(state, cap)))
+
+
+def cap_on(state: State, cap: int = 0) -> int:
+    """Where this turn's points stop counting, if anywhere. An exact finish is no such limit."""
+    return 0 if closes(state, cap) else cap or least_cap(state.rules, state.player.loadout)
 
 
 def closes(state: State, cap: int = 0) -> bool:
@@ -61,7 +66,7 @@ def net_points(state: State, cost: float, cap: int = 0, one_by_one: int = QUICK)
     rules, loadout = state.rules, state.player.loadout
     if closes(state, cap):
         return for_the_finish(rules, loadout, _needed(state), state.minimum, cost)
-    terms = Terms(state.minimum, cost, cap or least_cap(rules, loadout))
+    terms = Terms(state.minimum, cost, cap_on(state, cap))
     if share := handed_on(state):
         return for_the_lead(rules, loadout, terms._replace(handed_on=share))
     return for_points(rules, loadout, terms, one_by_one)

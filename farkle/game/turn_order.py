@@ -22,6 +22,11 @@ def contenders(state: State) -> list[int]:
     return [seat for seat in _this_round(state) if not state.players[seat].removed]
 
 
+def has_a_rival(state: State) -> bool:
+    """Is there still someone to beat? Those who have left don't count."""
+    return len(contenders(state)) > 1
+
+
 def _this_round(state: State) -> tuple[int, ...]:
     """The order of this round. Last turns follow the present seating, so that none is missed."""
     last_turns = state.closer is not None and state.rules.ending == "last-turn"

@@ -74,7 +74,7 @@ async def think(bot: Bot, state: State) -> tuple[Decision, str | None]:
 
 def built_in_only(bot: str) -> str:
     """A bot that someone else has named must never make this program import their module."""
-    return STAND_IN if BotSpec.parse(bot).module else bot
+    return bot if BotSpec.parse(bot).may_be_seated(at_the_host=False) else STAND_IN
 
 
 class Bots:

@@ -256,7 +256,7 @@ class Switch(HostCommand, frozen=True):
 
 
 class Pause(Switch, frozen=True):
-    usage = "pause"
+    usage = "pause [on|off]"
     does = "pause the game, or go on with it"
     off_words = ("unpause", "resume")
     when = "in play"
@@ -391,7 +391,7 @@ class Kick(HostCommand, frozen=True):
 
 
 class Lock(Switch, frozen=True):
-    usage = "lock"
+    usage = "lock [on|off]"
     does = "let nobody new in, until you type it again"
     off_words = ("unlock",)
 

@@ -1,6 +1,7 @@
 """What the commands that make no move do: they ask the coach, or the room."""
 
 from farkle.errors import IllegalAction
+from farkle.game.turn_order import has_a_rival
 from farkle.rooms import commands
 from farkle.rooms.room import Refresh
 from farkle.words.viewer import viewer_of
@@ -73,7 +74,7 @@ async def hint(session: Session, _: str = "") -> None:
 
 def chances(session: Session, _: str) -> None:
     _allow_hints(session)
-    if session.table.state.alone:
+    if not has_a_rival(session.table.state):
         raise IllegalAction("Win chances need two or more players.")
     session.coach.live = not session.coach.live
     session.say(f"Win chances are {'on' if session.coach.live else 'off'}.")

@@ -210,3 +210,10 @@ def test_a_latecomers_name_loses_its_quotation_marks(house, line):
 def test_dice_gives_no_count_for_a_piggyback_that_nobody_counted():
     table = played("total 300, take", "classic", "piggyback=true")
     assert "about to throw the dice that were left" in tell_dice(table.state)
+
+
+def test_a_switch_may_be_told_which_way_to_go(house):
+    ann = house.play("1 2 3 4 6 6")
+    for line, paused in ("pause on", True), ("pause on", True), ("pause off", False):
+        ann(line)
+        assert ann.session.room.status.paused is paused
