@@ -11,7 +11,7 @@ import numpy as np
 from ai import Progress
 from ai.coaching.dilemmas import Dilemma, dilemmas_in
 from ai.coaching.wording import what_points_leave_out
-from ai.turn.choices import fresh_terms, long_run
+from ai.turn.choices import long_run
 from ai.turn.finish import Finish, finish
 from ai.turn.flow import UNHEARD_OF, best_play, flow, myopic_play
 from ai.turn.graph import TurnGraph
@@ -110,7 +110,7 @@ def cheat_sheet(
     rules: Rules, progress: Progress | None = None, *, loadout: Loadout = (), cap: int | None = None
 ) -> Strategy:
     """`progress` hears only of rules with very many stakes: others take a moment."""
-    terms = fresh_terms(rules, loadout)._replace(cap=cap or 0)
+    terms = Terms(least_bank(rules, opened=True), cap=cap or 0)
     values = for_points(rules, loadout, terms)
     quick, tell = values.exact, progress or (lambda share: None)
     if not quick:

@@ -228,7 +228,7 @@ class StakeValues:
                     ended &= counts_at_the_cap(terms, after, banking > -np.inf, may_land, spent)
                 throwing[ended] = banking[ended] = self._capped
         if len(won):
-            throwing[won] = banking[won] = self._pays(np.asarray(won_as(after[won], terms.cap)))
+            throwing[won] = banking[won] = self._capped if terms.cap else won_as(after[won])
         return throwing, banking
 
     def _given_away(self, stakes: Ints, nodes: Ints) -> Floats:

@@ -104,7 +104,7 @@ def legal_actions(state: State) -> tuple[Decision, ...]:
     ways = [(dice, which) for dice in paid for which in ways_to_take(state, dice)]
     banks = bankable(rules, state.showing, paid, state.minimum - state.stake)
     allowed = [Bank(dice, which) for dice, which in ways if dice in banks]
-    kept = [Keep(dice, which) for dice, which in ways if may_keep(state, paid[dice])]
+    kept = [Keep(dice, which) for dice, which in ways if not last or may_keep(state, paid[dice])]
     return _LetteredMoves([*kept, *allowed])
 
 

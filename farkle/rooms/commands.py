@@ -244,7 +244,9 @@ class Switch(HostCommand, frozen=True):
 
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
-        if (on := yes_or_no(typed) if typed else None) is None and typed:
+        if not typed:
+            return cls()
+        if (on := yes_or_no(typed)) is None:
             word = cls.usage.split()[0]
             raise BadInput(f'Type "{word}", "{word} on" or "{word} off".')
         return cls(on)

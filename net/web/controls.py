@@ -75,7 +75,7 @@ class ControlPanel:
         """For the co-host with this name."""
         status, lobby, playing = viewer.status, viewer.status.lobby, viewer.status.playing
         offered = (each.command for each in buttons(table, viewer, phase_of(table, viewer)))
-        first = [self._first[word] for word in offered if word in self._first]
+        first = (self._first[word] for word in offered if word in self._first)
         switches = [
             Control(
                 "Unlock" if lobby.locked else "Lock",

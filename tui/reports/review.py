@@ -159,10 +159,8 @@ def _throw(found: Review, throw: Throw, look: Look) -> Text:
         what += " and farkled" if throw.farkled else ""
     else:
         what = f"banked {action.points:,}" if isinstance(action, Total) else "farkled"
-    figure, name = (
-        worth_figure(throw.luck, by_chance=found.by_chance, signed=True),
-        state.player.name,
-    )
+    figure = worth_figure(throw.luck, by_chance=found.by_chance, signed=True)
+    name = state.player.name
     return Text.assemble(
         (f"{figure}:" if look.plain else f"{figure:>7} ", "good" if throw.luck > 0 else "bad"),
         f" {name} in round {state.round} {what}.",
